@@ -1,0 +1,43 @@
+package dev.tutti.cli.job;
+
+import java.io.File;
+import java.util.List;
+
+/// Where Tutti's own classes are. The launch script tells, through two system properties, which part of the class path
+/// is the library and where an AOT cache for that part is; without them, ranks get the whole class path and no cache.
+final class Installation {
+    private static final String COMMAND = System.getProperty("java.class.path");
+    private static final String LIBRARY = System.getProperty("dev.tutti.cli.library", COMMAND);
+    private static final String CACHE = System.getProperty("dev.tutti.cli.cache", "");
+
+    private Installation() {}
+
+    /// Returns the library's class path, without the command's own dependencies, which could hide a user's versions.
+    static String library() {
+        return LIBRARY;
+    }
+
+    /// Returns `classPath` followed by the command's.
+    static String withCommand(String classPath) {
+        return classPath + File.pathSeparator + COMMAND;
+    }
+
+    /// Returns the options that use the cache, unless the user's have a say in class sharing, which the JVM refuses.
+    static List<String> cacheOptions(List<String> userOptions) {
+        if (CACHE.isEmpty() || !new File(CACHE).isFile()) {
+            return List.of();
+        }
+        for (String option : userOptions) {
+            if (option.startsWith("@") || option.startsWith("-Xshare") || isSharingFlag(option)) {
+                return List.of();
+            }
+        }
+        // Some options, such as an agent or another collector, make the JVM pass over the cache. That needs no warning.
+        return List.of("-XX:AOTCache=" + CACHE, "-Xlog:aot=off,cds=off");
+    }
+
+    private static boolean isSharingFlag(String option) {
+        return option.startsWith("-XX:")
+                && (option.contains("AOT") || option.contains("Shared") || option.contains("Class"));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tutti.cli.job;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/// The method with which `java` would start a class: static or not, with arguments or without (JLS 12.1.4).
+record MainMethod(Class<?> owner, Method method) {
+    static MainMethod of(Class<?> owner) {
+        var methods = new ArrayList<Method>();
+        for (Class<?> type = owner; type != null && type != Object.class; type = type.getSuperclass()) {
+            methods.addAll(List.of(type.getDeclaredMethods()));
+        }
+        methods.addAll(List.of(owner.getMethods())); // An interface's default methods.
+        for (Class<?>[] parameters : new Class<?>[][] {{String[].class}, {}}) {
+            for (Method method : methods) {
+                if (method.getName().equals("main")
+                        && method.getReturnType() == void.class
+                        && !Modifier.isPrivate(method.getModifiers())
+                        && Arrays.equals(method.getParameterTypes(), parameters)) {
+                    return new MainMethod(owner, method);
+                }
+            }
+        }
+        throw new IllegalArgumentException("class " + owner.getName() + " has no main method");
+    }
+
+    void invoke(String[] arguments) throws ReflectiveOperationException {
+        Object receiver = null;
+        if (!Modifier.isStatic(method.getModifiers())) {
+            Constructor<?> constructor = owner.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            receiver = constructor.newInstance();
+        }
+        method.setAccessible(true);
+        method.invoke(receiver, method.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+}

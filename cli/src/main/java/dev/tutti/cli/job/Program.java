@@ -1,0 +1,82 @@
+package dev.tutti.cli.job;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/// What each JVM of a job runs. The class path includes the library.
+public record Program(String mainClass, String classPath, List<String> arguments) {
+    /// Copies the arguments.
+    public Program {
+        arguments = List.copyOf(arguments);
+    }
+
+    /// Returns a program whose class is on this JVM's class path.
+    public static Program of(Class<?> mainClass, List<String> arguments) {
+        return new Program(mainClass.getName(), Installation.withCommand(Installation.library()), arguments);
+    }
+
+    /// Looks for a class in the library and on a user's class path, so that a wrong name is one error and not one for
+    /// each rank. None of its code runs.
+    ///
+    /// @throws IllegalArgumentException if the class is there but cannot be launched
+    public static Optional<Program> find(String className, String userClassPath, List<String> arguments)
+            throws IOException {
+        List<String> entries = entries(userClassPath);
+        var urls = new URL[entries.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = new File(entries.get(i)).toURI().toURL();
+        }
+        try (var loader = new URLClassLoader(urls, Program.class.getClassLoader())) {
+            MainMethod.of(Class.forName(className, false, loader));
+        } catch (ClassNotFoundException _) {
+            return Optional.empty();
+        } catch (LinkageError problem) {
+            throw new IllegalArgumentException("cannot load " + className + ": " + problem, problem);
+        }
+        return Optional.of(new Program(className, withLibrary(entries), arguments));
+    }
+
+    /// Compiles a source file, and the files beside it that it uses, into a folder of `directory`.
+    ///
+    /// @throws JobFailedException if it does not compile; the compiler's messages have gone to standard error
+    public static Program compile(Path source, String userClassPath, Path directory, List<String> arguments)
+            throws IOException {
+        Path classes = Files.createDirectory(directory.resolve("classes"));
+        String mainClass = SourceFile.compile(source, withLibrary(entries(userClassPath)), classes);
+        return find(mainClass, classes + File.pathSeparator + userClassPath, arguments)
+                .orElseThrow();
+    }
+
+    /// The library comes first, because the JVM uses an AOT cache only for a prefix of the class path.
+    private static String withLibrary(List<String> entries) {
+        return Installation.library() + File.pathSeparator + String.join(File.pathSeparator, entries);
+    }
+
+    /// Splits a class path as `java` does: an empty entry is the current directory, and `*` a folder's jars.
+    private static List<String> entries(String classPath) {
+        var entries = new ArrayList<String>();
+        for (String entry : classPath.split(File.pathSeparator, -1)) {
+            var file = new File(entry.isEmpty() ? "." : entry);
+            if (file.getName().equals("*")) {
+                File[] jars = file.getAbsoluteFile()
+                        .getParentFile()
+                        .listFiles((_, name) -> name.toLowerCase(Locale.ROOT).endsWith(".jar"));
+                if (jars != null) {
+                    Arrays.stream(jars).sorted().map(File::getPath).forEach(entries::add);
+                }
+            } else {
+                entries.add(file.getPath());
+            }
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tutti.cli.job;
+
+import java.util.Locale;
+
+/// The transports that a job can use, and how each one's ranks are started.
+public enum Transport {
+    /// Processes that share mapped files.
+    SHM(true),
+    /// Threads of one JVM.
+    THREADS(false);
+
+    private static final int MAX_PROCESSES = 256;
+    private static final int MAX_THREADS = 4096;
+
+    private final boolean processPerRank;
+
+    Transport(boolean processPerRank) {
+        this.processPerRank = processPerRank;
+    }
+
+    /// Tells whether each rank has a JVM of its own; otherwise one JVM hosts them all.
+    public boolean processPerRank() {
+        return processPerRank;
+    }
+
+    int maxRanks() {
+        return processPerRank ? MAX_PROCESSES : MAX_THREADS;
+    }
+
+    /// Returns the name that the command line and the library use.
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
