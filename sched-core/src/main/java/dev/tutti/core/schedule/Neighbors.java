@@ -1,0 +1,80 @@
+package dev.tutti.core.schedule;
+
+import java.util.Arrays;
+
+/// One rank's neighbours in a topology: input block j goes to destination j, and output block j comes from source j.
+public final class Neighbors {
+    /// Stands for a neighbour beyond the edge of a grid. Its block is neither sent nor written.
+    public static final int MISSING = -1;
+
+    /// No neighbours.
+    public static final Neighbors NONE = new Neighbors(new int[0], new int[0], false);
+
+    private final int[] sources;
+    private final int[] destinations;
+    private final boolean grid;
+
+    private Neighbors(int[] sources, int[] destinations, boolean grid) {
+        this.sources = sources;
+        this.destinations = destinations;
+        this.grid = grid;
+    }
+
+    /// Neighbours in a graph. Repeated edges match in list order.
+    public static Neighbors inGraph(int[] sources, int[] destinations) {
+        return new Neighbors(sources.clone(), destinations.clone(), false);
+    }
+
+    /// The neighbours of `rank` in a row-major grid: for each dimension the lower one, then the higher.
+    public static Neighbors inGrid(int[] dimensions, boolean[] periodic, int rank) {
+        int[] neighbors = new int[2 * dimensions.length];
+        int stride = 1;
+        for (int axis = dimensions.length - 1; axis >= 0; axis--) {
+            int extent = dimensions[axis];
+            int here = rank / stride % extent;
+            for (int side = 0; side < 2; side++) {
+                int there = here + 2 * side - 1;
+                boolean exists = periodic[axis] || (there >= 0 && there < extent);
+                neighbors[2 * axis + side] = exists ? rank + (Math.floorMod(there, extent) - here) * stride : MISSING;
+            }
+            stride *= extent;
+        }
+        return new Neighbors(neighbors, neighbors, true);
+    }
+
+    /// The number of sources, missing ones included.
+    public int inDegree() {
+        return sources.length;
+    }
+
+    /// The number of destinations, missing ones included.
+    public int outDegree() {
+        return destinations.length;
+    }
+
+    /// The rank that fills output block `block`, or [#MISSING].
+    public int source(int block) {
+        return sources[block];
+    }
+
+    /// The rank that gets input block `block`, or [#MISSING].
+    public int destination(int block) {
+        return destinations[block];
+    }
+
+    /// The output block to receive in turn `turn`, if all ranks send their blocks in order. A grid matches by
+    /// direction, which differs from list order where both neighbours in a dimension are the same rank.
+    public int receivedInTurn(int turn) {
+        return grid ? turn ^ 1 : turn;
+    }
+
+    /// Whether these are neighbours in a grid.
+    public boolean isGrid() {
+        return grid;
+    }
+
+    @Override
+    public String toString() {
+        return "from " + Arrays.toString(sources) + " to " + Arrays.toString(destinations);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tutti.core.schedule;
+
+import org.agrona.collections.IntArrayList;
+
+/// Groups messages into rounds: those of one round run together, once all of the round before have completed.
+/// Copies and reductions stay outside and follow their data, so they can still be fused with a receive.
+public final class Rounds implements Messaging {
+    private final ScheduleBuilder builder;
+    private final IntArrayList current = new IntArrayList();
+    private int[] previous = {};
+
+    Rounds(ScheduleBuilder builder) {
+        this.builder = builder;
+    }
+
+    @Override
+    public int send(Region source, int peer) {
+        previous = builder.funnel(previous);
+        return enter(builder.send(source, peer));
+    }
+
+    @Override
+    public int recv(Region target, int peer) {
+        previous = builder.funnel(previous);
+        return enter(builder.recv(target, peer));
+    }
+
+    /// Ends the current round. A round without messages does not count.
+    public void next() {
+        if (!current.isEmpty()) {
+            previous = current.toIntArray();
+            current.clear();
+        }
+    }
+
+    private int enter(int vertex) {
+        for (int earlier : previous) {
+            builder.order(earlier, vertex);
+        }
+        current.addInt(vertex);
+        return vertex;
+    }
+}
