@@ -26,7 +26,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Runs, measures and inspects MPI-style collective operations.",
         synopsisSubcommandLabel = "COMMAND",
         versionProvider = Main.Version.class,
-        footer = {"%nExample:", "  tutti run -n 4 nas-is S"})
+        footer = {
+            "%nIn a checkout, ./tutti also has: test, mvn, compare and jmh.",
+            "%nExample:",
+            "  tutti run -n 4 nas-is S"
+        })
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             // One a line, in the order of the help.

@@ -157,8 +157,8 @@ public final class Job implements AutoCloseable {
         if (!pumped) {
             builder.redirectOutput(Redirect.INHERIT).redirectError(Redirect.INHERIT);
         }
-        Process process =
-                builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE).start();
+        Process process = builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
+                .start();
         processes.add(process);
         process.getOutputStream().close();
         if (pumped) {
