@@ -7,4 +7,9 @@ module dev.tutti.core {
 
     exports dev.tutti.core;
     exports dev.tutti.core.schedule;
+    exports dev.tutti.core.memory to
+            dev.tutti,
+            dev.tutti.algorithms,
+            dev.tutti.testkit,
+            dev.tutti.transports;
 }

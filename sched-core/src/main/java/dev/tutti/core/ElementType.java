@@ -1,0 +1,269 @@
+package dev.tutti.core;
+
+import java.lang.foreign.GroupLayout;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.PaddingLayout;
+import java.lang.foreign.SequenceLayout;
+import java.lang.foreign.StructLayout;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What one element of a [Buf] is: a primitive, a tuple of one primitive, or a record. Immutable.
+///
+/// Types are equal when they have the same fields at the same offsets and the same size; names and alignment do not
+/// count. So a struct of two ints equals [#INT_INT].
+public final class ElementType {
+    /// The size of the largest element, 1 GiB.
+    public static final int MAX_BYTES = 1 << 30;
+
+    /// A `byte`.
+    public static final ElementType BYTE = new ElementType("BYTE", ValueLayout.JAVA_BYTE, 1);
+    /// A `short`.
+    public static final ElementType SHORT = new ElementType("SHORT", ValueLayout.JAVA_SHORT, 2);
+    /// An `int`.
+    public static final ElementType INT = new ElementType("INT", ValueLayout.JAVA_INT, 3);
+    /// A `long`.
+    public static final ElementType LONG = new ElementType("LONG", ValueLayout.JAVA_LONG, 4);
+    /// A `float`.
+    public static final ElementType FLOAT = new ElementType("FLOAT", ValueLayout.JAVA_FLOAT, 5);
+    /// A `double`.
+    public static final ElementType DOUBLE = new ElementType("DOUBLE", ValueLayout.JAVA_DOUBLE, 6);
+
+    /// A value and its index as two ints, for [Op#MINLOC] and [Op#MAXLOC].
+    public static final ElementType INT_INT = tuple(INT, 2);
+    /// A value and its index as two longs.
+    public static final ElementType LONG_LONG = tuple(LONG, 2);
+    /// A value and its index as two floats.
+    public static final ElementType FLOAT_FLOAT = tuple(FLOAT, 2);
+    /// A value and its index as two doubles.
+    public static final ElementType DOUBLE_DOUBLE = tuple(DOUBLE, 2);
+
+    /// C's `struct { short value; int index; }`: 8 bytes, with the index at byte 4.
+    public static final ElementType SHORT_INT = pair("SHORT_INT", SHORT, 2, 0);
+    /// C's `struct { long long value; int index; }`: 16 bytes, with the index at byte 8.
+    public static final ElementType LONG_INT = pair("LONG_INT", LONG, 0, 4);
+    /// C's `struct { float value; int index; }`: 8 bytes, with the index at byte 4.
+    public static final ElementType FLOAT_INT = pair("FLOAT_INT", FLOAT, 0, 0);
+    /// C's `struct { double value; int index; }`: 16 bytes, with the index at byte 8.
+    public static final ElementType DOUBLE_INT = pair("DOUBLE_INT", DOUBLE, 0, 4);
+
+    private final String name;
+    private final String signature;
+    private final MemoryLayout layout;
+    private final @Nullable ElementType primitive;
+    private final int bytes;
+    private final int fingerprint;
+
+    private ElementType(String name, ValueLayout layout, int fingerprint) {
+        this.name = name;
+        this.signature = name;
+        this.layout = layout;
+        this.primitive = this;
+        this.bytes = (int) layout.byteSize();
+        this.fingerprint = fingerprint;
+    }
+
+    private ElementType(
+            String name, String signature, MemoryLayout layout, @Nullable ElementType primitive, int fingerprint) {
+        this.name = name;
+        this.signature = signature;
+        this.layout = layout;
+        this.primitive = primitive;
+        this.bytes = (int) layout.byteSize();
+        this.fingerprint = fingerprint;
+    }
+
+    /// Returns the type whose elements are `length` adjacent values of `type`.
+    ///
+    /// @throws IllegalArgumentException if `length` is not positive, or the element would exceed [#MAX_BYTES]
+    public static ElementType tuple(ElementType type, int length) {
+        if (length < 1 || (long) length * type.bytes > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "length of a tuple of " + type + " must be 1 to " + MAX_BYTES / type.bytes + ", not " + length);
+        }
+        return of(MemoryLayout.sequenceLayout(length, type.layout));
+    }
+
+    /// Returns the type of the records that `layout` describes. Padding is part of a record, and is copied with it.
+    ///
+    /// @throws IllegalArgumentException if the layout is empty or exceeds [#MAX_BYTES]
+    public static ElementType of(MemoryLayout layout) {
+        long size = layout.byteSize();
+        if (size < 1 || size > MAX_BYTES) {
+            throw new IllegalArgumentException("layout must have 1 to " + MAX_BYTES + " bytes, not " + size);
+        }
+        List<Field> fields = new ArrayList<>();
+        flatten(layout, fields);
+        Field first = fields.getFirst();
+        ElementType primitive = fields.size() == 1 ? first.primitive : null;
+        if (primitive != null && first.repeats == 1) {
+            return primitive;
+        }
+        String signature = describe(fields);
+        int fingerprint = primitive != null
+                ? primitive.fingerprint
+                : describe(shortestPeriod(fields)).hashCode() | 1 << 30;
+        return new ElementType(signature, signature, layout, primitive, fingerprint);
+    }
+
+    /// Returns the size of one element.
+    public int bytes() {
+        return bytes;
+    }
+
+    /// Returns the primitive that a tuple repeats, this type if it is a primitive, or null for any other record.
+    public @Nullable ElementType primitive() {
+        return primitive;
+    }
+
+    /// Returns a layout of one element.
+    public MemoryLayout layout() {
+        return layout;
+    }
+
+    /// Returns a hash of the repeating sequence of fields, equal in all JVMs. A tuple has the fingerprint of what it
+    /// repeats, because ranks may describe the same data as 300 ints or as 100 triples.
+    public int fingerprint() {
+        return fingerprint;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof ElementType type && bytes == type.bytes && signature.equals(type.signature));
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * fingerprint + bytes;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static ElementType pair(String name, ElementType value, int gap, int tail) {
+        List<MemoryLayout> members = new ArrayList<>();
+        members.add(value.layout.withName("value"));
+        if (gap > 0) {
+            members.add(MemoryLayout.paddingLayout(gap));
+        }
+        members.add(ValueLayout.JAVA_INT.withName("index"));
+        if (tail > 0) {
+            members.add(MemoryLayout.paddingLayout(tail));
+        }
+        ElementType type = of(MemoryLayout.structLayout(members.toArray(new MemoryLayout[0])));
+        return new ElementType(name, type.signature, type.layout, null, type.fingerprint);
+    }
+
+    /// A run of like fields.
+    private record Field(String name, @Nullable ElementType primitive, long repeats) {
+        boolean matches(Field other) {
+            return name.equals(other.name) && repeats == other.repeats;
+        }
+    }
+
+    private static void flatten(MemoryLayout layout, List<Field> fields) {
+        if (layout instanceof ValueLayout value) {
+            append(fields, fieldOf(value));
+        } else if (layout instanceof PaddingLayout) {
+            append(fields, new Field("padding", null, layout.byteSize()));
+        } else if (layout instanceof StructLayout struct) {
+            for (MemoryLayout member : struct.memberLayouts()) {
+                flatten(member, fields);
+            }
+        } else if (layout instanceof SequenceLayout sequence) {
+            List<Field> element = new ArrayList<>();
+            flatten(sequence.elementLayout(), element);
+            repeat(element, sequence.elementCount(), fields);
+        } else {
+            StringBuilder union = new StringBuilder("union");
+            for (MemoryLayout member : ((GroupLayout) layout).memberLayouts()) {
+                List<Field> alternative = new ArrayList<>();
+                flatten(member, alternative);
+                union.append(' ').append(describe(alternative));
+            }
+            append(fields, new Field(union.toString(), null, 1));
+        }
+    }
+
+    private static void repeat(List<Field> element, long times, List<Field> fields) {
+        int mostFields = 1 << 16;
+        if (element.size() == 1) {
+            Field only = element.getFirst();
+            append(fields, new Field(only.name, only.primitive, only.repeats * times));
+        } else if (!element.isEmpty()) {
+            if (fields.size() + times * element.size() > mostFields) {
+                throw new IllegalArgumentException("layout has more than " + mostFields + " runs of like fields");
+            }
+            for (long i = 0; i < times; i++) {
+                for (Field field : element) {
+                    append(fields, field);
+                }
+            }
+        }
+    }
+
+    private static Field fieldOf(ValueLayout value) {
+        boolean nativeOrder = value.order() == ByteOrder.nativeOrder() || value.byteSize() == 1;
+        for (ElementType type : new ElementType[] {BYTE, SHORT, INT, LONG, FLOAT, DOUBLE}) {
+            if (nativeOrder && ((ValueLayout) type.layout).carrier() == value.carrier()) {
+                return new Field(type.name, type, 1);
+            }
+        }
+        String carrier = value.carrier().getSimpleName();
+        return new Field(nativeOrder ? carrier : value.order() + " " + carrier, null, 1);
+    }
+
+    private static void append(List<Field> fields, Field field) {
+        if (!fields.isEmpty() && fields.getLast().name.equals(field.name)) {
+            fields.add(new Field(field.name, field.primitive, fields.removeLast().repeats + field.repeats));
+        } else if (field.repeats > 0) {
+            fields.add(field);
+        }
+    }
+
+    /// Returns the runs of the shortest unit that `fields` repeats. The last run joins the first when they are alike,
+    /// as it does where two elements meet.
+    private static List<Field> shortestPeriod(List<Field> fields) {
+        Field first = fields.getFirst();
+        if (fields.size() == 1) {
+            return List.of(new Field(first.name, null, 1));
+        }
+        List<Field> cycle = new ArrayList<>(fields);
+        if (first.name.equals(cycle.getLast().name)) {
+            cycle.set(0, new Field(first.name, null, first.repeats + cycle.removeLast().repeats));
+        }
+        int period = 1;
+        while (!repeatsEvery(cycle, period)) {
+            period++;
+        }
+        List<Field> unit = new ArrayList<>(cycle.subList(0, period));
+        unit.addFirst(first);
+        return unit;
+    }
+
+    private static boolean repeatsEvery(List<Field> cycle, int period) {
+        boolean repeats = cycle.size() % period == 0;
+        for (int i = period; repeats && i < cycle.size(); i++) {
+            repeats = cycle.get(i).matches(cycle.get(i - period));
+        }
+        return repeats;
+    }
+
+    // A StringBuilder, because the constants come through here, and a first `+` on strings slows start-up.
+    private static String describe(List<Field> fields) {
+        StringBuilder text = new StringBuilder();
+        for (Field field : fields) {
+            text.append(text.isEmpty() ? "" : ", ").append(field.name);
+            if (field.repeats > 1) {
+                text.append('[').append(field.repeats).append(']');
+            }
+        }
+        return (fields.size() == 1 ? text : text.insert(0, '{').append('}')).toString();
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tutti.core;
+
+import dev.tutti.core.memory.BuiltIn;
+import dev.tutti.core.memory.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.function.BiConsumer;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/// An associative operation for reductions. Immutable.
+///
+/// The built-in operations apply to each field of a tuple, apart from [#MINLOC] and [#MAXLOC], which take pairs.
+/// Integers wrap as in Java.
+///
+/// A user operation is applied in rank order unless it is declared [#commutative()]. Ranks recognise it by its name.
+/// Its code may run on any thread, on several at once, and must not make calls on a communicator.
+public sealed interface Op permits Operation {
+    /// The sum.
+    Op SUM = Operation.builtIn(BuiltIn.SUM);
+    /// The product.
+    Op PROD = Operation.builtIn(BuiltIn.PROD);
+    /// The minimum, with NaN and signed zero as in [Math#min(double, double)].
+    Op MIN = Operation.builtIn(BuiltIn.MIN);
+    /// The maximum, with NaN and signed zero as in [Math#max(double, double)].
+    Op MAX = Operation.builtIn(BuiltIn.MAX);
+    /// Logical and of integers: any value but 0 is true, and the result is 0 or 1.
+    Op LAND = Operation.builtIn(BuiltIn.LAND);
+    /// Logical or of integers.
+    Op LOR = Operation.builtIn(BuiltIn.LOR);
+    /// Logical exclusive or of integers.
+    Op LXOR = Operation.builtIn(BuiltIn.LXOR);
+    /// Bitwise and of integers.
+    Op BAND = Operation.builtIn(BuiltIn.BAND);
+    /// Bitwise or of integers.
+    Op BOR = Operation.builtIn(BuiltIn.BOR);
+    /// Bitwise exclusive or of integers.
+    Op BXOR = Operation.builtIn(BuiltIn.BXOR);
+    /// Of (value, index) pairs, the value that [#MIN] gives, and the lowest index that has it.
+    Op MINLOC = Operation.builtIn(BuiltIn.MINLOC);
+    /// Of (value, index) pairs, the value that [#MAX] gives, and the lowest index that has it.
+    Op MAXLOC = Operation.builtIn(BuiltIn.MAXLOC);
+
+    /// A sum of floats or doubles whose bits do not depend on the order or grouping of its terms. Before its one
+    /// rounding, a sum of `n` terms is within `n * 2^-96` times the largest term of the exact sum. It also adds the
+    /// [states][ExactSum#state()] of [ExactSum]s, with no error.
+    Op REPRODUCIBLE_SUM = Operation.builtIn(BuiltIn.REPRODUCIBLE_SUM);
+
+    /// A user's loop over many elements.
+    ///
+    /// @param <A> a primitive array type, or [MemorySegment] for records
+    @FunctionalInterface
+    interface Kernel<A> {
+        /// Sets `into[i] = left[i] op right[i]` for `from <= i < to`, and touches nothing else.
+        ///
+        /// The range holds whole elements. It counts array slots (two for each pair), or records in a segment. `into`
+        /// may be `left` or `right`, so read all fields of an element before writing any. The arguments are lent only
+        /// for this call.
+        void apply(A left, A right, A into, int from, int to);
+    }
+
+    /// An operation on two floats.
+    @FunctionalInterface
+    interface FloatOperator {
+        /// Returns `left op right`.
+        float applyAsFloat(float left, float right);
+    }
+
+    /// Returns an operation on bytes, which keeps the low 8 bits of each result.
+    static Op ofBytes(String name, IntBinaryOperator operator) {
+        return Operation.elementwise(name, ElementType.BYTE, operator);
+    }
+
+    /// Returns an operation on shorts, which keeps the low 16 bits of each result.
+    static Op ofShorts(String name, IntBinaryOperator operator) {
+        return Operation.elementwise(name, ElementType.SHORT, operator);
+    }
+
+    /// Returns an operation on ints.
+    static Op ofInts(String name, IntBinaryOperator operator) {
+        return Operation.elementwise(name, ElementType.INT, operator);
+    }
+
+    /// Returns an operation on longs.
+    static Op ofLongs(String name, LongBinaryOperator operator) {
+        return Operation.elementwise(name, ElementType.LONG, operator);
+    }
+
+    /// Returns an operation on floats.
+    static Op ofFloats(String name, FloatOperator operator) {
+        return Operation.elementwise(name, ElementType.FLOAT, operator);
+    }
+
+    /// Returns an operation on doubles.
+    static Op ofDoubles(String name, DoubleBinaryOperator operator) {
+        return Operation.elementwise(name, ElementType.DOUBLE, operator);
+    }
+
+    /// Returns an operation on a primitive or a tuple, from a loop over arrays. It serves views of any kind of memory.
+    ///
+    /// @throws IllegalArgumentException if `arrayType` is not the array of the type's primitive
+    static <A> Op ofArrays(String name, ElementType type, Class<A> arrayType, Kernel<A> kernel) {
+        return Operation.onArrays(name, type, arrayType, kernel);
+    }
+
+    /// Returns an operation on records, from a loop over segments of them. It serves views of any kind of memory.
+    static Op ofRecords(String name, ElementType type, Kernel<MemorySegment> kernel) {
+        return Operation.onRecords(name, type, kernel);
+    }
+
+    /// Returns an operation on `type` that works in `accumulator` elements: each rank widens its input, `combine`
+    /// reduces the accumulators, and the result is narrowed. It is commutative if `combine` is.
+    ///
+    /// @param widen sets each accumulator of its second view from the element of its first
+    /// @param narrow sets each element of its second view from the accumulator of its first
+    /// @throws IllegalArgumentException if `combine` does not fit `accumulator`, or has an accumulator itself
+    static Op widening(
+            String name,
+            ElementType type,
+            ElementType accumulator,
+            BiConsumer<Buf, Buf> widen,
+            Op combine,
+            BiConsumer<Buf, Buf> narrow) {
+        return Operation.widening(name, type, accumulator, widen, combine, narrow);
+    }
+
+    /// Returns this operation, declared commutative, which lets algorithms combine ranks in any order.
+    Op commutative();
+
+    /// Tells whether the operands may be swapped.
+    boolean isCommutative();
+
+    /// Tells whether this is one of the constants of this interface.
+    boolean isBuiltIn();
+
+    /// Returns the name.
+    String name();
+
+    /// Sets `inout[i] = in[i] op inout[i]`, on the calling thread.
+    ///
+    /// @throws IllegalArgumentException if the views differ in type or count, the operation does not fit the type,
+    ///     or `inout` is read-only, repeats an element, or overlaps `in` without being the same view
+    void reduceLocal(Buf in, Buf inout);
+}

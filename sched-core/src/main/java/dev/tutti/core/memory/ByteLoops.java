@@ -1,0 +1,76 @@
+package dev.tutti.core.memory;
+
+import java.nio.ByteBuffer;
+
+/// The loops over `byte` values. Each operation has its own, so that the JIT compiles it for that operation alone.
+final class ByteLoops {
+    private ByteLoops() {}
+
+    static byte apply(BuiltIn op, byte a, byte b) {
+        return switch (op) {
+            case SUM -> (byte) (a + b);
+            case PROD -> (byte) (a * b);
+            case MIN -> (byte) Math.min(a, b);
+            case MAX -> (byte) Math.max(a, b);
+            case LAND -> (byte) (a != 0 && b != 0 ? 1 : 0);
+            case LOR -> (byte) ((a | b) != 0 ? 1 : 0);
+            case LXOR -> (byte) ((a != 0) != (b != 0) ? 1 : 0);
+            case BAND -> (byte) (a & b);
+            case BOR -> (byte) (a | b);
+            case BXOR -> (byte) (a ^ b);
+            default -> throw new AssertionError(op);
+        };
+    }
+
+    static void reduce(BuiltIn op, byte[] a, byte[] b, byte[] into, int from, int to) {
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] + b[i]);
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] * b[i]);
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) into[i] = (byte) Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) into[i] = (byte) Math.max(a[i], b[i]);
+            }
+            case LAND -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] != 0 && b[i] != 0 ? 1 : 0);
+            }
+            case LOR -> {
+                for (int i = from; i < to; i++) into[i] = (byte) ((a[i] | b[i]) != 0 ? 1 : 0);
+            }
+            case LXOR -> {
+                for (int i = from; i < to; i++) into[i] = (byte) ((a[i] != 0) != (b[i] != 0) ? 1 : 0);
+            }
+            case BAND -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] & b[i]);
+            }
+            case BOR -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] | b[i]);
+            }
+            case BXOR -> {
+                for (int i = from; i < to; i++) into[i] = (byte) (a[i] ^ b[i]);
+            }
+            default -> throw new AssertionError(op);
+        }
+    }
+
+    static void move(byte[] from, int at, int step, byte[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+    }
+
+    static void move(byte[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from[at]);
+    }
+
+    static void move(ByteBuffer from, int at, int step, byte[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.get(at);
+    }
+
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from.get(at));
+    }
+}

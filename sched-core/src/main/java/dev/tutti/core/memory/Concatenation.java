@@ -1,0 +1,133 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.ElementType;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Views of any memory and type, end to end. None is empty or a concatenation itself. Immutable.
+final class Concatenation {
+    final View[] parts;
+    /// Where each part starts, and then the total.
+    final long[] starts;
+
+    private final boolean onlyArrays;
+
+    private Concatenation(View[] parts) {
+        this.parts = parts;
+        this.starts = new long[parts.length + 1];
+        boolean arrays = true;
+        for (int i = 0; i < parts.length; i++) {
+            starts[i + 1] = Math.addExact(starts[i], parts[i].bytes());
+            arrays &= parts[i].isArray();
+        }
+        this.onlyArrays = arrays;
+    }
+
+    /// Joins views into one of `type`, which is a plain view if they are contiguous pieces of one array or segment.
+    static View join(View[] views, ElementType type) {
+        List<View> parts = new ArrayList<>(views.length);
+        for (View view : views) {
+            if (view.kind == Kind.PARTS) {
+                parts.addAll(List.of(view.parts().parts));
+            } else if (view.count() > 0) {
+                parts.add(view);
+            }
+        }
+        if (parts.isEmpty()) {
+            return View.EMPTY.as(type);
+        }
+        View first = parts.getFirst();
+        if (parts.size() == 1 && first.type().equals(type)) {
+            return first;
+        }
+        for (View part : parts) {
+            if (part.store != first.store || !part.isContiguous() || !part.type().equals(type)) {
+                return View.ofParts(new Concatenation(parts.toArray(new View[0])), type);
+            }
+        }
+        Indexed.Builder runs = new Indexed.Builder(parts.size());
+        long count = 0;
+        for (View part : parts) {
+            runs.add(part.origin, part.bytes());
+            count += part.count();
+        }
+        return first.reshaped(runs.over(null), 0, count);
+    }
+
+    long bytes() {
+        return starts[parts.length];
+    }
+
+    boolean readOnly() {
+        for (View part : parts) {
+            if (part.readOnly()) return true;
+        }
+        return false;
+    }
+
+    boolean confined() {
+        for (View part : parts) {
+            if (part.confined()) return true;
+        }
+        return false;
+    }
+
+    boolean alive() {
+        for (int i = 0; !onlyArrays && i < parts.length; i++) {
+            if (!parts[i].alive()) return false;
+        }
+        return true;
+    }
+
+    int indexAt(long at) {
+        return Indexed.find(starts, parts.length, at);
+    }
+
+    View partAt(long at) {
+        return parts[indexAt(at)];
+    }
+
+    long offsetInPart(long at) {
+        return at - starts[indexAt(at)];
+    }
+
+    View slice(long at, long bytes, ElementType type) {
+        List<View> pieces = new ArrayList<>();
+        for (int i = indexAt(at); bytes > 0; i++) {
+            long offset = at - starts[i];
+            long length = Math.min(starts[i + 1] - at, bytes);
+            int size = parts[i].type().bytes();
+            pieces.add(
+                    offset % size == 0 && length % size == 0
+                            ? parts[i].slice(offset / size, length / size)
+                            : parts[i].as(ElementType.BYTE).slice(offset, length));
+            at += length;
+            bytes -= length;
+        }
+        return join(pieces.toArray(new View[0]), type);
+    }
+
+    /// Copies a range to `other` if `outwards`, and otherwise from it.
+    void copy(long at, View other, long otherAt, long bytes, boolean outwards) {
+        for (int i = indexAt(at); bytes > 0; i++) {
+            long length = Math.min(starts[i + 1] - at, bytes);
+            if (outwards) {
+                View.copy(parts[i], at - starts[i], other, otherAt, length);
+            } else {
+                View.copy(other, otherAt, parts[i], at - starts[i], length);
+            }
+            at += length;
+            otherAt += length;
+            bytes -= length;
+        }
+    }
+
+    void zero(long at, long bytes) {
+        for (int i = indexAt(at); bytes > 0; i++) {
+            long length = Math.min(starts[i + 1] - at, bytes);
+            parts[i].zero(at - starts[i], length);
+            at += length;
+            bytes -= length;
+        }
+    }
+}

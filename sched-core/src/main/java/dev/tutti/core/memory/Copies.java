@@ -1,0 +1,229 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.ElementType;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+
+/// Moves bytes between views: first through their shapes, and then between positions in their memory.
+final class Copies {
+    // What to do with the blocks that a shape selects.
+
+    /// Copy them to adjacent positions of the other memory.
+    private static final int GATHER = 0;
+    /// Fill them from adjacent positions of the other memory.
+    private static final int SCATTER = 1;
+    /// Copy them through the other view's shape.
+    private static final int RELAY = 2;
+    /// Clear them.
+    private static final int ZERO = 3;
+
+    /// Blocks of up to this many values move value by value, which beats a bulk copy for each.
+    private static final int SHORT_BLOCK = 4;
+    /// Such blocks take one pass for each value, over this many at a time, which stay in the cache.
+    private static final int BLOCKS_IN_PASS = 256;
+
+    private Copies() {}
+
+    static void packed(View from, long fromAt, View to, long toAt, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        if (from.isContiguous() && to.isContiguous()) {
+            contiguous(from, from.origin + fromAt, to, to.origin + toAt, bytes);
+        } else if (from.kind == Kind.PARTS) {
+            from.parts().copy(fromAt, to, toAt, bytes, true);
+        } else if (to.kind == Kind.PARTS) {
+            to.parts().copy(toAt, from, fromAt, bytes, false);
+        } else if (from.shape != null) {
+            from.shape.transfer(
+                    from.origin + fromAt, bytes, from, to, to.origin + toAt, to.shape == null ? GATHER : RELAY);
+        } else if (to.shape != null) {
+            to.shape.transfer(to.origin + toAt, bytes, to, from, from.origin + fromAt, SCATTER);
+        }
+    }
+
+    static void zero(View view, long at, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        if (view.kind == Kind.PARTS) {
+            view.parts().zero(at, bytes);
+        } else if (view.shape != null) {
+            view.shape.transfer(view.origin + at, bytes, view, view, 0, ZERO);
+        } else {
+            clear(view, view.origin + at, bytes);
+        }
+    }
+
+    /// Handles `count` blocks at positions `at + k * stride` of `memory`.
+    static void blocks(View memory, long at, long block, long stride, long count, View other, long otherAt, int mode) {
+        switch (mode) {
+            case GATHER -> strided(memory, at, stride, other, otherAt, block, block, count);
+            case SCATTER -> strided(other, otherAt, block, memory, at, stride, block, count);
+            case RELAY -> relay(memory, at, block, stride, count, other, otherAt);
+            default -> {
+                for (long k = 0; k < count; k++) clear(memory, at + k * stride, block);
+            }
+        }
+    }
+
+    private static void relay(View from, long at, long block, long stride, long count, View to, long toAt) {
+        Shape shape = Objects.requireNonNull(to.shape);
+        while (count > 0) {
+            long room = shape.runAt(toAt);
+            long fit = 1;
+            if (shape instanceof Strided flat && flat.parent == null && flat.block == block && room == block) {
+                fit = count;
+                strided(from, at, stride, to, flat.map(toAt), flat.stride, block, fit);
+            } else if (room >= block) {
+                fit = Math.min(count, room / block);
+                strided(from, at, stride, to, shape.positionOf(toAt), block, block, fit);
+            } else {
+                shape.transfer(toAt, block, to, from, at, SCATTER);
+            }
+            at += fit * stride;
+            toAt += fit * block;
+            count -= fit;
+        }
+    }
+
+    private static void clear(Memory memory, long at, long bytes) {
+        for (long done = 0; done < bytes; done += Zeros.BYTES) {
+            contiguous(Zeros.VIEW, 0, memory, at + done, Math.min(Zeros.BYTES, bytes - done));
+        }
+    }
+
+    private static void strided(
+            Memory from, long at, long stride, Memory to, long toAt, long toStride, long block, long count) {
+        int kind = count == 1 ? Kind.SEGMENT : valueKind(from, to, block);
+        int shift = Kind.shift(kind);
+        long misaligned = (block & ((1 << shift) - 1))
+                | ((at | stride) & from.misalignment)
+                | ((toAt | toStride) & to.misalignment);
+        if (kind == Kind.SEGMENT || misaligned != 0 || block >> shift > SHORT_BLOCK) {
+            for (long k = 0; k < count; k++) contiguous(from, at + k * stride, to, toAt + k * toStride, block);
+            return;
+        }
+        int fromShift = Kind.shift(from.kind);
+        int toShift = Kind.shift(to.kind);
+        int pass = block >> shift == 1 ? Integer.MAX_VALUE : BLOCKS_IN_PASS;
+        for (long k = 0; k < count; k += pass) {
+            for (long field = 0; field < block; field += 1 << shift) {
+                values(
+                        kind,
+                        from,
+                        (int) ((at + k * stride + field) >> fromShift),
+                        (int) (stride >> fromShift),
+                        to,
+                        (int) ((toAt + k * toStride + field) >> toShift),
+                        (int) (toStride >> toShift),
+                        (int) Math.min(pass, count - k));
+            }
+        }
+    }
+
+    /// Returns the primitive in which blocks can move between the two memories, or `SEGMENT` if there is none.
+    private static int valueKind(Memory from, Memory to, long block) {
+        if (from.kind == Kind.BUFFER && to.kind == Kind.BUFFER) {
+            return Math.min(Long.numberOfTrailingZeros(block), Kind.LONG); // BYTE to LONG equal their shifts.
+        }
+        boolean alike = from.kind == to.kind || Math.max(from.kind, to.kind) == Kind.BUFFER;
+        return alike ? Math.min(from.kind, to.kind) : Kind.SEGMENT;
+    }
+
+    /// Moves single values. Positions and steps count slots in an array, and bytes in a buffer.
+    private static void values(int kind, Memory from, int at, int step, Memory to, int toAt, int toStep, int count) {
+        ByteBuffer in = from.buffer;
+        ByteBuffer out = to.buffer;
+        Object a = from.store;
+        Object b = to.store;
+        if (in != null && out != null) {
+            switch (kind) {
+                case Kind.BYTE -> ByteLoops.move(in, at, step, out, toAt, toStep, count);
+                case Kind.SHORT -> ShortLoops.move(in, at, step, out, toAt, toStep, count);
+                case Kind.INT -> IntLoops.move(in, at, step, out, toAt, toStep, count);
+                default -> LongLoops.move(in, at, step, out, toAt, toStep, count);
+            }
+        } else if (in != null) {
+            switch (kind) {
+                case Kind.BYTE -> ByteLoops.move(in, at, step, (byte[]) b, toAt, toStep, count);
+                case Kind.SHORT -> ShortLoops.move(in, at, step, (short[]) b, toAt, toStep, count);
+                case Kind.INT -> IntLoops.move(in, at, step, (int[]) b, toAt, toStep, count);
+                case Kind.LONG -> LongLoops.move(in, at, step, (long[]) b, toAt, toStep, count);
+                case Kind.FLOAT -> FloatLoops.move(in, at, step, (float[]) b, toAt, toStep, count);
+                default -> DoubleLoops.move(in, at, step, (double[]) b, toAt, toStep, count);
+            }
+        } else if (out != null) {
+            switch (kind) {
+                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, out, toAt, toStep, count);
+                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, out, toAt, toStep, count);
+                case Kind.INT -> IntLoops.move((int[]) a, at, step, out, toAt, toStep, count);
+                case Kind.LONG -> LongLoops.move((long[]) a, at, step, out, toAt, toStep, count);
+                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, out, toAt, toStep, count);
+                default -> DoubleLoops.move((double[]) a, at, step, out, toAt, toStep, count);
+            }
+        } else {
+            switch (kind) {
+                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, (byte[]) b, toAt, toStep, count);
+                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, (short[]) b, toAt, toStep, count);
+                case Kind.INT -> IntLoops.move((int[]) a, at, step, (int[]) b, toAt, toStep, count);
+                case Kind.LONG -> LongLoops.move((long[]) a, at, step, (long[]) b, toAt, toStep, count);
+                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, (float[]) b, toAt, toStep, count);
+                default -> DoubleLoops.move((double[]) a, at, step, (double[]) b, toAt, toStep, count);
+            }
+        }
+    }
+
+    /// Copies between positions in two memories.
+    static void contiguous(Memory from, long at, Memory to, long toAt, long bytes) {
+        boolean aligned = (((at | bytes) & from.misalignment) | ((toAt | bytes) & to.misalignment)) == 0;
+        if (aligned && bytes == Long.BYTES && from.holds(View.WORDS_64) && to.holds(View.WORDS_64)) {
+            to.store64(toAt, from.load64(at));
+        } else if (aligned && bytes == Integer.BYTES && from.holds(View.WORDS_32) && to.holds(View.WORDS_32)) {
+            to.store32(toAt, from.load32(at));
+        } else if (aligned && from.isArray() && from.kind == to.kind) {
+            int shift = Kind.shift(from.kind);
+            System.arraycopy(from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int) (bytes >> shift));
+        } else if (aligned && from.isArray()) {
+            int shift = Kind.shift(from.kind);
+            fromArray(from.kind, from.store, (int) (at >> shift), to.segment(), toAt, (int) (bytes >> shift));
+        } else if (aligned && to.isArray()) {
+            int shift = Kind.shift(to.kind);
+            toArray(from.segment(), at, to.kind, to.store, (int) (toAt >> shift), (int) (bytes >> shift));
+        } else {
+            MemorySegment.copy(from.segment(), at, to.segment(), toAt, bytes);
+        }
+    }
+
+    // One call for each type, so that the JIT folds the JDK's tests of the array and the layout.
+
+    private static void fromArray(int kind, Object array, int index, MemorySegment to, long at, int count) {
+        switch (kind) {
+                case Kind.BYTE -> MemorySegment.copy((byte[]) array, index, to, ValueLayout.JAVA_BYTE, at, count);
+                case Kind.SHORT -> MemorySegment.copy((short[]) array, index, to, ValueLayout.JAVA_SHORT_UNALIGNED, at, count);
+                case Kind.INT -> MemorySegment.copy((int[]) array, index, to, ValueLayout.JAVA_INT_UNALIGNED, at, count);
+                case Kind.LONG -> MemorySegment.copy((long[]) array, index, to, ValueLayout.JAVA_LONG_UNALIGNED, at, count);
+                case Kind.FLOAT -> MemorySegment.copy((float[]) array, index, to, ValueLayout.JAVA_FLOAT_UNALIGNED, at, count);
+                default -> MemorySegment.copy((double[]) array, index, to, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, count);
+        }
+    }
+
+    private static void toArray(MemorySegment from, long at, int kind, Object array, int index, int count) {
+        switch (kind) {
+                case Kind.BYTE -> MemorySegment.copy(from, ValueLayout.JAVA_BYTE, at, (byte[]) array, index, count);
+                case Kind.SHORT -> MemorySegment.copy(from, ValueLayout.JAVA_SHORT_UNALIGNED, at, (short[]) array, index, count);
+                case Kind.INT -> MemorySegment.copy(from, ValueLayout.JAVA_INT_UNALIGNED, at, (int[]) array, index, count);
+                case Kind.LONG -> MemorySegment.copy(from, ValueLayout.JAVA_LONG_UNALIGNED, at, (long[]) array, index, count);
+                case Kind.FLOAT -> MemorySegment.copy(from, ValueLayout.JAVA_FLOAT_UNALIGNED, at, (float[]) array, index, count);
+                default -> MemorySegment.copy(from, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, (double[]) array, index, count);
+        }
+    }
+
+    /// Bytes to clear from, which are never written. Filling a range of a segment would allocate a slice.
+    private static final class Zeros {
+        static final int BYTES = 4096;
+        static final View VIEW = View.allocate(ElementType.LONG, BYTES / Long.BYTES);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tutti.core.memory;
+
+import java.nio.ByteBuffer;
+
+/// The loops over `double` values. Each operation has its own, so that the JIT compiles it for that operation alone.
+final class DoubleLoops {
+    private DoubleLoops() {}
+
+    static double apply(BuiltIn op, double a, double b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            default -> throw new AssertionError(op);
+        };
+    }
+
+    static void reduce(BuiltIn op, double[] a, double[] b, double[] into, int from, int to) {
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) into[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) into[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) into[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) into[i] = Math.max(a[i], b[i]);
+            }
+            default -> throw new AssertionError(op);
+        }
+    }
+
+    static void move(double[] from, int at, int step, double[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+    }
+
+    static void move(double[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putDouble(toAt, from[at]);
+    }
+
+    static void move(ByteBuffer from, int at, int step, double[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getDouble(at);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tutti.core.memory;
+
+import java.nio.ByteBuffer;
+
+/// The loops over `long` values. Each operation has its own, so that the JIT compiles it for that operation alone.
+final class LongLoops {
+    private LongLoops() {}
+
+    static long apply(BuiltIn op, long a, long b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            case LAND -> a != 0 && b != 0 ? 1 : 0;
+            case LOR -> (a | b) != 0 ? 1 : 0;
+            case LXOR -> (a != 0) != (b != 0) ? 1 : 0;
+            case BAND -> a & b;
+            case BOR -> a | b;
+            case BXOR -> a ^ b;
+            default -> throw new AssertionError(op);
+        };
+    }
+
+    static void reduce(BuiltIn op, long[] a, long[] b, long[] into, int from, int to) {
+        switch (op) {
+            case SUM -> {
+                for (int i = from; i < to; i++) into[i] = a[i] + b[i];
+            }
+            case PROD -> {
+                for (int i = from; i < to; i++) into[i] = a[i] * b[i];
+            }
+            case MIN -> {
+                for (int i = from; i < to; i++) into[i] = Math.min(a[i], b[i]);
+            }
+            case MAX -> {
+                for (int i = from; i < to; i++) into[i] = Math.max(a[i], b[i]);
+            }
+            case LAND -> {
+                for (int i = from; i < to; i++) into[i] = a[i] != 0 && b[i] != 0 ? 1 : 0;
+            }
+            case LOR -> {
+                for (int i = from; i < to; i++) into[i] = (a[i] | b[i]) != 0 ? 1 : 0;
+            }
+            case LXOR -> {
+                for (int i = from; i < to; i++) into[i] = (a[i] != 0) != (b[i] != 0) ? 1 : 0;
+            }
+            case BAND -> {
+                for (int i = from; i < to; i++) into[i] = a[i] & b[i];
+            }
+            case BOR -> {
+                for (int i = from; i < to; i++) into[i] = a[i] | b[i];
+            }
+            case BXOR -> {
+                for (int i = from; i < to; i++) into[i] = a[i] ^ b[i];
+            }
+            default -> throw new AssertionError(op);
+        }
+    }
+
+    static void move(long[] from, int at, int step, long[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+    }
+
+    static void move(long[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from[at]);
+    }
+
+    static void move(ByteBuffer from, int at, int step, long[] to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getLong(at);
+    }
+
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
+        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from.getLong(at));
+    }
+}

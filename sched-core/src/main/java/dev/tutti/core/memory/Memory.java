@@ -1,0 +1,145 @@
+package dev.tutti.core.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The storage under a view: a whole array or segment, addressed by byte position. [View] extends it, so that the hot
+/// paths reach the array or buffer in one load.
+///
+/// Single values go through arrays and direct buffers alone. A loop over `MemorySegment`s can become a hundred times
+/// slower once the JIT has seen several kinds of them, so segments serve only for bulk copies.
+abstract sealed class Memory permits View {
+    final int kind;
+    /// The array, the [Concatenation], or the segment.
+    final Object store;
+
+    final @Nullable ByteBuffer buffer;
+    /// The bits of a position that are zero at the start of an array element.
+    final byte misalignment;
+
+    private final boolean readOnly;
+    private final boolean confined;
+    private @Nullable MemorySegment arraySegment; // Made on demand; a race makes it twice.
+
+    Memory(int kind, Object store, @Nullable ByteBuffer buffer, boolean readOnly, boolean confined) {
+        this.kind = kind;
+        this.store = store;
+        this.buffer = buffer;
+        this.misalignment = (byte) ((1 << Kind.shift(kind)) - 1);
+        this.readOnly = readOnly;
+        this.confined = confined;
+    }
+
+    /// Tells whether any of the memory is read-only.
+    public final boolean readOnly() {
+        return readOnly;
+    }
+
+    /// Tells whether any of the memory belongs to a thread-confined arena.
+    public final boolean confined() {
+        return confined;
+    }
+
+    /// Tells whether no arena under this view has been closed.
+    public final boolean alive() {
+        return isArray() || (kind == Kind.PARTS ? parts().alive() : segment().scope().isAlive());
+    }
+
+    final boolean isArray() {
+        return kind < Kind.BUFFER;
+    }
+
+    final boolean isNative() {
+        return kind == Kind.BUFFER || (kind == Kind.SEGMENT && segment().isNative());
+    }
+
+    final Concatenation parts() {
+        return (Concatenation) store;
+    }
+
+    final ByteBuffer buffer() {
+        return Objects.requireNonNull(buffer);
+    }
+
+    final MemorySegment segment() {
+        if (!isArray()) {
+            return (MemorySegment) store;
+        }
+        MemorySegment segment = arraySegment;
+        if (segment == null) {
+            segment = Kind.segmentOf(kind, store);
+            arraySegment = segment;
+        }
+        return segment;
+    }
+
+    /// Returns the native address of position 0, or its offset in the array behind a heap segment.
+    final long base() {
+        return isArray() ? 0 : segment().address();
+    }
+
+    /// Tells whether this is a buffer, or an array of one of the `kinds`, given as a bit mask.
+    final boolean holds(int kinds) {
+        return ((kinds | 1 << Kind.BUFFER) >> kind & 1) != 0;
+    }
+
+    // These four need a buffer, or an array of values of their size and an aligned position.
+
+    final long load64(long at) {
+        ByteBuffer bytes = buffer;
+        if (bytes != null) {
+            return bytes.getLong((int) at);
+        }
+        int index = (int) (at >> 3);
+        return store instanceof double[] array ? Double.doubleToRawLongBits(array[index]) : ((long[]) store)[index];
+    }
+
+    final void store64(long at, long bits) {
+        ByteBuffer bytes = buffer;
+        if (bytes != null) {
+            bytes.putLong((int) at, bits);
+        } else if (store instanceof double[] array) {
+            array[(int) (at >> 3)] = Double.longBitsToDouble(bits);
+        } else {
+            ((long[]) store)[(int) (at >> 3)] = bits;
+        }
+    }
+
+    final int load32(long at) {
+        ByteBuffer bytes = buffer;
+        if (bytes != null) {
+            return bytes.getInt((int) at);
+        }
+        int index = (int) (at >> 2);
+        return store instanceof int[] array ? array[index] : Float.floatToRawIntBits(((float[]) store)[index]);
+    }
+
+    final void store32(long at, int bits) {
+        ByteBuffer bytes = buffer;
+        if (bytes != null) {
+            bytes.putInt((int) at, bits);
+        } else if (store instanceof int[] array) {
+            array[(int) (at >> 2)] = bits;
+        } else {
+            ((float[]) store)[(int) (at >> 2)] = Float.intBitsToFloat(bits);
+        }
+    }
+
+    static @Nullable ByteBuffer bufferOver(MemorySegment segment) {
+        return segment.isNative() && segment.byteSize() <= Kind.MAX_LENGTH
+                ? segment.asByteBuffer().order(ByteOrder.nativeOrder())
+                : null;
+    }
+
+    static boolean isConfined(MemorySegment segment) {
+        return !segment.isAccessibleBy(Stranger.THREAD);
+    }
+
+    /// A thread that is never started, and so owns no arena.
+    private static final class Stranger {
+        static final Thread THREAD = new Thread(null, null, "tutti-stranger", 0, false);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.ElementType;
+import dev.tutti.core.Op;
+import org.jspecify.annotations.Nullable;
+
+/// An operation bound to an element type. Immutable and thread-safe.
+///
+/// Its kernel sees three arrays at one index, the loop that the JIT vectorises. Operands that lie otherwise reach it in
+/// pieces, through the target or a [Workspace].
+public final class Reducer {
+    /// Up to this size, values are combined one by one where they lie.
+    private static final int FEW_BYTES = 64;
+
+    final Op.Kernel<Object> kernel;
+    /// The kind of array that the kernel takes, or `BUFFER` if it takes segments.
+    final int kind;
+    /// The operation, if it is built in and works on single primitives.
+    private final @Nullable BuiltIn primitiveOp;
+    /// The bit of `kind` if values can be combined singly, and otherwise 0.
+    private final int singly;
+
+    private final int elementBytes;
+    private final int pieceBytes;
+    private final int fingerprint;
+    private final @Nullable Widening widening;
+
+    Reducer(String name, ElementType type, int kind, Op.Kernel<Object> kernel, @Nullable Widening widening) {
+        this.kernel = kernel;
+        this.kind = kind;
+        this.primitiveOp = kernel instanceof PrimitiveKernel primitive ? primitive.op() : null;
+        this.singly = primitiveOp == null ? 0 : (1 << kind) & (View.WORDS_64 | View.WORDS_32);
+        this.elementBytes = type.bytes();
+        this.pieceBytes = Math.max(1, Workspace.PIECE_BYTES / elementBytes) * elementBytes;
+        this.fingerprint = 31 * name.hashCode() + type.hashCode();
+        this.widening = widening;
+    }
+
+    /// Returns the reducer of `op` for `type`, without allocating.
+    ///
+    /// @throws IllegalArgumentException if the operation does not fit the type
+    public static Reducer of(Op op, ElementType type) {
+        return ((Operation) op).reducer(type);
+    }
+
+    /// Returns a hash of the operation and the type, equal in all JVMs.
+    public int fingerprint() {
+        return fingerprint;
+    }
+
+    /// Sets `into = left op right` over `bytes`, a whole number of elements. The target range is exactly that of an
+    /// operand, or disjoint from it. The views' own types are ignored.
+    public void reduce(
+            View left, long leftByte, View right, long rightByte, View into, long intoByte, long bytes, Workspace w) {
+        if ((left.slack(leftByte, bytes) | right.slack(rightByte, bytes) | into.slack(intoByte, bytes)) < 0) {
+            left.checkBytes(leftByte, bytes);
+            right.checkBytes(rightByte, bytes);
+            into.checkBytes(intoByte, bytes);
+        }
+        BuiltIn op = primitiveOp;
+        if (op != null
+                && bytes <= FEW_BYTES
+                && left.isDirect(singly, leftByte)
+                && right.isDirect(singly, rightByte)
+                && into.isDirect(singly, intoByte)) {
+            long a = left.origin + leftByte;
+            long b = right.origin + rightByte;
+            long c = into.origin + intoByte;
+            if (elementBytes == Long.BYTES) {
+                few64(op, left, a, right, b, into, c, (int) bytes);
+            } else {
+                few32(op, left, a, right, b, into, c, (int) bytes);
+            }
+        } else if (widening != null) {
+            widening.reduce(left, leftByte, right, rightByte, into, intoByte, bytes, w);
+        } else {
+            many(left, leftByte, right, rightByte, into, intoByte, bytes, w);
+        }
+    }
+
+    /// Returns the type in which the operation accumulates, or null if it works on the elements themselves.
+    public @Nullable ElementType accumulator() {
+        return widening == null ? null : widening.accumulator();
+    }
+
+    /// Returns the reducer for accumulators, which is this one if the operation has none.
+    public Reducer onAccumulators() {
+        return widening == null ? this : widening.combine();
+    }
+
+    /// Sets one accumulator of `to` from each element of `from`. `to` may be longer than that needs.
+    public void widen(View from, View to, Workspace w) {
+        requireWidening().widen(from, to, w);
+    }
+
+    /// Sets each element of `to` from one accumulator of `from`. `from` may be longer than that needs.
+    public void narrow(View from, View to, Workspace w) {
+        requireWidening().narrow(from, to, w);
+    }
+
+    private Widening requireWidening() {
+        if (widening == null) {
+            throw new IllegalStateException("the operation has no accumulator");
+        }
+        return widening;
+    }
+
+    private void few64(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            long x = left.load64(a + i);
+            long y = right.load64(b + i);
+            into.store64(
+                    c + i,
+                    kind == Kind.LONG
+                            ? LongLoops.apply(op, x, y)
+                            : Double.doubleToRawLongBits(
+                                    DoubleLoops.apply(op, Double.longBitsToDouble(x), Double.longBitsToDouble(y))));
+        }
+    }
+
+    private void few32(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c, int bytes) {
+        for (int i = 0; i < bytes; i += Integer.BYTES) {
+            int x = left.load32(a + i);
+            int y = right.load32(b + i);
+            into.store32(
+                    c + i,
+                    kind == Kind.INT
+                            ? IntLoops.apply(op, x, y)
+                            : Float.floatToRawIntBits(
+                                    FloatLoops.apply(op, Float.intBitsToFloat(x), Float.intBitsToFloat(y))));
+        }
+    }
+
+    private void many(View left, long leftAt, View right, long rightAt, View into, long at, long bytes, Workspace w) {
+        int shift = Kind.shift(kind);
+        int index = indexOf(into, at);
+        boolean leftInStep = index >= 0 && indexOf(left, leftAt) == index;
+        boolean rightInStep = index >= 0 && indexOf(right, rightAt) == index;
+        if (leftInStep && rightInStep) {
+            kernel.apply(left.store, right.store, into.store, index, index + (int) (bytes >> shift));
+            return;
+        }
+        for (long done = 0; done < bytes; done += pieceBytes) {
+            int length = (int) Math.min(pieceBytes, bytes - done);
+            int from = index + (int) (done >> shift);
+            if (leftInStep && left.store != into.store) {
+                View.copy(right, rightAt + done, into, at + done, length);
+                kernel.apply(left.store, into.store, into.store, from, from + (length >> shift));
+            } else if (rightInStep && right.store != into.store) {
+                View.copy(left, leftAt + done, into, at + done, length);
+                kernel.apply(into.store, right.store, into.store, from, from + (length >> shift));
+            } else {
+                View a = w.stage(kind, 0, length);
+                View b = w.stage(kind, 1, length);
+                View.copy(left, leftAt + done, a, 0, length);
+                View.copy(right, rightAt + done, b, 0, length);
+                kernel.apply(a.store, b.store, b.store, 0, kind == Kind.BUFFER ? length / elementBytes : length >> shift);
+                View.copy(b, 0, into, at + done, length);
+            }
+        }
+    }
+
+    /// Returns the index of a byte if the view is a contiguous part of an array that the kernel takes, else -1.
+    private int indexOf(View view, long at) {
+        return view.kind == kind && view.isDirect(1 << kind, at) ? (int) ((view.origin + at) >> Kind.shift(kind)) : -1;
+    }
+}

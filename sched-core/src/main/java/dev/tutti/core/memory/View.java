@@ -1,0 +1,502 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.Blocks;
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The one class of [Buf]: some [Memory], and either a contiguous range of it or a [Shape] over it.
+///
+/// The methods that [Buf] lacks are the engine's. They count bytes in packed order, and allocate nothing once warm.
+/// A view holds no cursor, so any thread may use it.
+public final class View extends Memory implements Buf {
+    /// A view of no bytes.
+    public static final View EMPTY = ofArray(new byte[0], 0, ElementType.BYTE, 0, 0);
+
+    static final int WORDS_64 = 1 << Kind.LONG | 1 << Kind.DOUBLE;
+    static final int WORDS_32 = 1 << Kind.INT | 1 << Kind.FLOAT;
+
+    /// Null if the view is contiguous, or a concatenation.
+    final @Nullable Shape shape;
+    /// Where the view starts: in the shape's packed order, or without one in memory.
+    final long origin;
+    /// One bit for each primitive kind whose values can be loaded and stored singly; none unless contiguous.
+    final byte direct;
+
+    private final ElementType type;
+    private final long count;
+    private final long bytes;
+
+    Overlap.@Nullable Memo memo;
+
+    private View(Memory memory, @Nullable Shape shape, long origin, ElementType type, long count) {
+        this(memory.kind, memory.store, memory.buffer, memory.readOnly(), memory.confined(), shape, origin, type, count);
+    }
+
+    private View(
+            int kind,
+            Object store,
+            @Nullable ByteBuffer buffer,
+            boolean readOnly,
+            boolean confined,
+            @Nullable Shape shape,
+            long origin,
+            ElementType type,
+            long count) {
+        super(kind, store, buffer, readOnly, confined);
+        this.shape = shape;
+        this.origin = origin;
+        this.type = type;
+        this.count = count;
+        this.bytes = count * type.bytes();
+        boolean plain = shape == null && kind <= Kind.BUFFER && (origin & misalignment) == 0;
+        this.direct = (byte) (!plain ? 0 : kind == Kind.BUFFER ? (1 << Kind.BUFFER) - 1 : 1 << kind);
+    }
+
+    /// Returns `buf` as the view that it is.
+    public static View of(Buf buf) {
+        return (View) buf;
+    }
+
+    /// Returns the blocks end to end. Its type is `BYTE` if theirs differ; see [#typeAt].
+    public static View of(Blocks blocks) {
+        return ((BlockTable) blocks).whole();
+    }
+
+    /// Returns a view of part of an array of `length` values of the primitive `type`.
+    public static View ofArray(Object array, int length, ElementType type, int offset, int count) {
+        Bounds.checkRange("offset", offset, count, length);
+        return new View(Kind.of(type), array, null, false, false, null, (long) offset * type.bytes(), type, count);
+    }
+
+    /// Returns a view of a segment, through its array if it exposes one.
+    public static View ofSegment(MemorySegment segment, ElementType type) {
+        long count = Bounds.wholeElements("segment", segment.byteSize(), type);
+        Object array = segment.isNative() ? null : segment.heapBase().orElse(null);
+        if (array != null && Kind.ofArray(array) != Kind.SEGMENT) {
+            return new View(Kind.ofArray(array), array, null, false, false, null, segment.address(), type, count);
+        }
+        ByteBuffer buffer = bufferOver(segment);
+        int kind = buffer == null ? Kind.SEGMENT : Kind.BUFFER;
+        return new View(kind, segment, buffer, segment.isReadOnly(), isConfined(segment), null, 0, type, count);
+    }
+
+    static View ofParts(Concatenation parts, ElementType type) {
+        long count = parts.bytes() / type.bytes();
+        return new View(Kind.PARTS, parts, null, parts.readOnly(), parts.confined(), null, 0, type, count);
+    }
+
+    /// Returns the whole capacity of a buffer as untyped bytes in native order, whatever its position, limit and order.
+    public static View wrap(ByteBuffer direct) {
+        return wrap(MemorySegment.ofBuffer(direct.duplicate().clear()));
+    }
+
+    /// Returns a segment as untyped bytes in native order.
+    public static View wrap(MemorySegment segment) {
+        return ofSegment(segment, ElementType.BYTE);
+    }
+
+    /// Returns zeroed scratch memory: an array if one can hold the elements, and otherwise native memory.
+    public static View allocate(ElementType type, long count) {
+        if (count < 0 || count > Long.MAX_VALUE / 2 / type.bytes()) {
+            throw new IllegalArgumentException("count " + count + " of " + type + " cannot be allocated");
+        }
+        long bytes = count * type.bytes();
+        int kind = type.primitive() == null ? Kind.LONG : Kind.of(type);
+        long length = Math.ceilDiv(bytes, 1 << Kind.shift(kind));
+        return length <= Kind.MAX_LENGTH
+                ? new View(kind, Kind.newArray(kind, (int) length), null, false, false, null, 0, type, count)
+                : ofSegment(Arena.ofAuto().allocate(bytes, 64), type);
+    }
+
+    /// Copies between views of any kinds and types. The two ranges must be disjoint or identical.
+    public static void copy(View from, long fromByte, View to, long toByte, long bytes) {
+        if ((from.slack(fromByte, bytes) | to.slack(toByte, bytes)) < 0) {
+            throw from.slack(fromByte, bytes) < 0 ? from.outside(fromByte, bytes) : to.outside(toByte, bytes);
+        }
+        if (bytes == Long.BYTES && from.isDirect(WORDS_64, fromByte) && to.isDirect(WORDS_64, toByte)) {
+            to.store64(to.origin + toByte, from.load64(from.origin + fromByte));
+        } else {
+            Copies.packed(from, fromByte, to, toByte, bytes);
+        }
+    }
+
+    /// Returns the size of the elements together.
+    public long bytes() {
+        return bytes;
+    }
+
+    /// Sets a range to zero bytes.
+    public void zero(long byteOffset, long bytes) {
+        checkBytes(byteOffset, bytes);
+        Copies.zero(this, byteOffset, bytes);
+    }
+
+    /// Returns the type of the element that holds a byte, which varies only in a concatenation.
+    public ElementType typeAt(long byteOffset) {
+        return kind == Kind.PARTS ? leafAt(byteOffset).type : type;
+    }
+
+    /// Returns the address of a range if it is one contiguous piece of native memory, and otherwise -1.
+    public long nativeAddress(long byteOffset, long bytes) {
+        checkBytes(byteOffset, bytes);
+        if (isArray() || (byteOffset == this.bytes && !isContiguous())) {
+            return -1;
+        }
+        View leaf = leafAt(byteOffset);
+        return leaf.isNative() && isAdjacent(byteOffset, bytes) ? leaf.base() + positionOf(byteOffset) : -1;
+    }
+
+    /// Returns a new buffer over a range if it is one contiguous piece of one native segment, and otherwise null.
+    public @Nullable ByteBuffer nativeWindow(long byteOffset, int bytes) {
+        if (nativeAddress(byteOffset, bytes) == -1 || bytes > Kind.MAX_LENGTH) {
+            return null;
+        }
+        MemorySegment window = leafAt(byteOffset).segment().asSlice(positionOf(byteOffset), bytes);
+        return window.asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+
+    /// Tells whether the elements are adjacent and in order.
+    public boolean isContiguous() {
+        return shape == null && kind != Kind.PARTS;
+    }
+
+    @Override
+    public long count() {
+        return count;
+    }
+
+    @Override
+    public ElementType type() {
+        return type;
+    }
+
+    @Override
+    public View slice(long offset, long count) {
+        Bounds.checkRange("offset", offset, count, this.count);
+        long start = offset * type.bytes();
+        return kind == Kind.PARTS
+                ? parts().slice(start, count * type.bytes(), type)
+                : reshaped(shape, origin + start, count);
+    }
+
+    @Override
+    public View strided(long count, long blockLength, long stride) {
+        return strided(0, count, blockLength, stride);
+    }
+
+    @Override
+    public View strided(long offset, long count, long blockLength, long stride) {
+        long total = Bounds.checkStrided(offset, count, blockLength, stride, this);
+        if (total == 0) {
+            return slice(0, 0);
+        }
+        if (count == 1 || stride == blockLength) {
+            return slice(offset, total);
+        }
+        long size = type.bytes();
+        return reshaped(Strided.over(shape, origin + offset * size, count, blockLength * size, stride * size), 0, total);
+    }
+
+    @Override
+    public View indexed(int[] indices) {
+        return indexed(Bounds.widen(indices));
+    }
+
+    @Override
+    public View indexed(long[] indices) {
+        return select("indices", null, indices);
+    }
+
+    @Override
+    public View indexed(int[] blockLengths, int[] displacements) {
+        return indexed(Bounds.widen(blockLengths), Bounds.widen(displacements));
+    }
+
+    @Override
+    public View indexed(long[] blockLengths, long[] displacements) {
+        return select("blockLengths", Objects.requireNonNull(blockLengths, "blockLengths"), displacements);
+    }
+
+    /// Returns blocks of this view, of one element each if `lengths` is null. Keeps neither array.
+    View select(String name, long @Nullable [] lengths, long[] displacements) {
+        long total = Bounds.checkBlocks(name, lengths, displacements, this);
+        long size = type.bytes();
+        Indexed.Builder runs = new Indexed.Builder(displacements.length);
+        for (int i = 0; i < displacements.length; i++) {
+            runs.add(origin + displacements[i] * size, lengths == null ? size : lengths[i] * size);
+        }
+        return total == 0 ? slice(0, 0) : reshaped(runs.over(shape), 0, total);
+    }
+
+    @Override
+    public View subarray(int[] sizes, int[] subsizes, int[] starts) {
+        return subarray(Bounds.widen(sizes), Bounds.widen(subsizes), Bounds.widen(starts));
+    }
+
+    @Override
+    public View subarray(long[] sizes, long[] subsizes, long[] starts) {
+        long inner = Bounds.checkSubarray(sizes, subsizes, starts, count);
+        View box = slice(0, inner);
+        long rows = 1;
+        for (int d = 0; d < sizes.length && box.count > 0; d++) {
+            inner /= sizes[d];
+            box = box.strided(starts[d] * inner, rows, subsizes[d] * inner, sizes[d] * inner);
+            rows *= subsizes[d];
+        }
+        return box;
+    }
+
+    @Override
+    public View as(ElementType type) {
+        ElementType was = this.type.primitive();
+        ElementType now = type.primitive();
+        boolean bothPrimitive = was != null && now != null;
+        if (bothPrimitive && !Objects.equals(was, now) && Kind.of(type) != Kind.BYTE && Kind.of(this.type) != Kind.BYTE) {
+            throw new IllegalArgumentException("type " + type + " is not made of the view's " + was + " values");
+        }
+        return new View(this, shape, origin, type, Bounds.wholeElements("the view", bytes, type));
+    }
+
+    @Override
+    public Blocks cut(int[] counts) {
+        return BlockTable.adjacent(this, Bounds.widen(counts));
+    }
+
+    @Override
+    public Blocks cut(long[] counts) {
+        return BlockTable.adjacent(this, counts.clone());
+    }
+
+    @Override
+    public Blocks cut(int[] counts, int[] displacements) {
+        return BlockTable.displaced(this, Bounds.widen(counts), Bounds.widen(displacements));
+    }
+
+    @Override
+    public Blocks cut(long[] counts, long[] displacements) {
+        return BlockTable.displaced(this, counts.clone(), displacements.clone());
+    }
+
+    @Override
+    public void copyTo(Buf target) {
+        View to = of(target);
+        if (to.bytes != bytes || (bytes > 0 && to.type.fingerprint() != type.fingerprint())) {
+            throw new IllegalArgumentException("target is " + to + ", but the source is " + this);
+        }
+        if (to.readOnly()) {
+            throw new IllegalArgumentException("target is read-only");
+        }
+        copy(Overlap.between(this, to) ? packed() : this, 0, to, 0, bytes);
+    }
+
+    @Override
+    public byte getByte(long index) {
+        return (byte) get(ElementType.BYTE, index);
+    }
+
+    @Override
+    public void setByte(long index, byte value) {
+        set(ElementType.BYTE, index, value);
+    }
+
+    @Override
+    public byte[] toByteArray() {
+        return (byte[]) toArray(ElementType.BYTE);
+    }
+
+    @Override
+    public short getShort(long index) {
+        return (short) get(ElementType.SHORT, index);
+    }
+
+    @Override
+    public void setShort(long index, short value) {
+        set(ElementType.SHORT, index, value);
+    }
+
+    @Override
+    public short[] toShortArray() {
+        return (short[]) toArray(ElementType.SHORT);
+    }
+
+    @Override
+    public int getInt(long index) {
+        return (int) get(ElementType.INT, index);
+    }
+
+    @Override
+    public void setInt(long index, int value) {
+        set(ElementType.INT, index, value);
+    }
+
+    @Override
+    public int[] toIntArray() {
+        return (int[]) toArray(ElementType.INT);
+    }
+
+    /// Also reads [wrapped][#wrap(MemorySegment)] memory, or any view of bytes, where `index` is a byte offset.
+    @Override
+    public long getLong(long index) {
+        return Kind.of(type) == Kind.BYTE ? longAtByte(index) : get(ElementType.LONG, index);
+    }
+
+    @Override
+    public void setLong(long index, long value) {
+        set(ElementType.LONG, index, value);
+    }
+
+    @Override
+    public long[] toLongArray() {
+        return (long[]) toArray(ElementType.LONG);
+    }
+
+    @Override
+    public float getFloat(long index) {
+        return Float.intBitsToFloat((int) get(ElementType.FLOAT, index));
+    }
+
+    @Override
+    public void setFloat(long index, float value) {
+        set(ElementType.FLOAT, index, Float.floatToRawIntBits(value));
+    }
+
+    @Override
+    public float[] toFloatArray() {
+        return (float[]) toArray(ElementType.FLOAT);
+    }
+
+    @Override
+    public double getDouble(long index) {
+        return Double.longBitsToDouble(get(ElementType.DOUBLE, index));
+    }
+
+    @Override
+    public void setDouble(long index, double value) {
+        set(ElementType.DOUBLE, index, Double.doubleToRawLongBits(value));
+    }
+
+    @Override
+    public double[] toDoubleArray() {
+        return (double[]) toArray(ElementType.DOUBLE);
+    }
+
+    @Override
+    public String toString() {
+        return count + " " + type + (isContiguous() ? "" : ", scattered");
+    }
+
+    /// Returns elements of this view's memory and type, without the shape if they turn out to be contiguous.
+    View reshaped(@Nullable Shape shape, long origin, long count) {
+        if (shape == null) {
+            return new View(this, null, origin, type, count);
+        }
+        if (kind == Kind.PARTS) {
+            throw new IllegalStateException("a concatenation can only be sliced");
+        }
+        long bytes = count * type.bytes();
+        if (bytes == 0 || shape.isAdjacent(origin, bytes)) {
+            return new View(this, null, bytes == 0 ? 0 : shape.positionOf(origin), type, count);
+        }
+        return shape.isTooDeep()
+                ? new View(this, shape.flatten(origin, bytes), 0, type, count)
+                : new View(this, shape, origin, type, count);
+    }
+
+    /// Returns the view, other than a concatenation, that holds a byte.
+    View leafAt(long at) {
+        return kind == Kind.PARTS ? parts().partAt(at) : this;
+    }
+
+    /// Returns the position of a byte in the memory of [its leaf][#leafAt].
+    long positionOf(long at) {
+        if (kind == Kind.PARTS) {
+            return parts().partAt(at).positionOf(parts().offsetInPart(at));
+        }
+        return shape == null ? origin + at : shape.positionOf(origin + at);
+    }
+
+    /// Returns a number of bytes from `at`, at least one, that are adjacent in memory.
+    long runAt(long at) {
+        if (kind == Kind.PARTS) {
+            return parts().partAt(at).runAt(parts().offsetInPart(at));
+        }
+        return shape == null ? bytes - at : Math.min(bytes - at, shape.runAt(origin + at));
+    }
+
+    private boolean isAdjacent(long at, long length) {
+        if (kind == Kind.PARTS) {
+            View part = parts().partAt(at);
+            long offset = parts().offsetInPart(at);
+            return length <= part.bytes - offset && part.isAdjacent(offset, length);
+        }
+        return shape == null || shape.isAdjacent(origin + at, length);
+    }
+
+    /// Tells whether values of one of the `kinds` can be loaded and stored singly from `at`.
+    boolean isDirect(int kinds, long at) {
+        return (direct & kinds) != 0 && (at & misalignment) == 0;
+    }
+
+    /// Returns a negative number if the range is not inside this view.
+    long slack(long at, long length) {
+        return at | length | (at + length) | (bytes - at - length);
+    }
+
+    void checkBytes(long at, long length) {
+        if (slack(at, length) < 0) {
+            throw outside(at, length);
+        }
+    }
+
+    private IndexOutOfBoundsException outside(long at, long length) {
+        return new IndexOutOfBoundsException(length + " bytes at " + at + " are outside a view of " + bytes + " bytes");
+    }
+
+    private View packed() {
+        View packed = allocate(type, count);
+        copy(this, 0, packed, 0, bytes);
+        return packed;
+    }
+
+    private Object toArray(ElementType primitive) {
+        checkHolds(primitive);
+        if (bytes / primitive.bytes() > Kind.MAX_LENGTH) {
+            throw new IllegalStateException("a view of " + this + " is too long for an array");
+        }
+        return packed().store;
+    }
+
+    private long longAtByte(long at) {
+        checkBytes(at, Long.BYTES);
+        return isDirect(WORDS_64, at) ? load64(origin + at) : Values.load(this, at, Long.BYTES);
+    }
+
+    private long get(ElementType primitive, long index) {
+        return Values.load(this, offsetOf(primitive, index), primitive.bytes());
+    }
+
+    private void set(ElementType primitive, long index, long bits) {
+        if (readOnly()) {
+            throw new IllegalStateException("the view is read-only");
+        }
+        Values.store(this, offsetOf(primitive, index), primitive.bytes(), bits);
+    }
+
+    private long offsetOf(ElementType primitive, long index) {
+        checkHolds(primitive);
+        int shift = Kind.shift(Kind.of(primitive));
+        return Objects.checkIndex(index, bytes >> shift) << shift;
+    }
+
+    private void checkHolds(ElementType primitive) {
+        if (type.fingerprint() != primitive.fingerprint()) {
+            throw new IllegalStateException("the view holds " + type + ", not " + primitive);
+        }
+    }
+}
