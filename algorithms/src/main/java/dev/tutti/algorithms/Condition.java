@@ -1,0 +1,49 @@
+package dev.tutti.algorithms;
+
+import dev.tutti.core.schedule.Call;
+
+/// One test in a rule, such as `bytes<4KiB` or `!commutative`.
+record Condition(Fact fact, Relation relation, long value) {
+    /// A comparison. A symbol comes before any that is its prefix, so that the first match is the longest.
+    enum Relation {
+        AT_MOST("<="),
+        AT_LEAST(">="),
+        UNEQUAL("!="),
+        BELOW("<"),
+        ABOVE(">"),
+        EQUAL("=");
+
+        final String symbol;
+
+        Relation(String symbol) {
+            this.symbol = symbol;
+        }
+    }
+
+    boolean holds(Call call, Environment environment) {
+        long actual = fact.of(call, environment);
+        return actual != Fact.UNKNOWN
+                && switch (relation) {
+                    case AT_MOST -> actual <= value;
+                    case AT_LEAST -> actual >= value;
+                    case UNEQUAL -> actual != value;
+                    case BELOW -> actual < value;
+                    case ABOVE -> actual > value;
+                    case EQUAL -> actual == value;
+                };
+    }
+
+    @Override
+    public String toString() {
+        if (fact.isFlag()) {
+            return value == 0 ? "!".concat(fact.toString()) : fact.toString();
+        }
+        String amount =
+                switch (fact) {
+                    case TRANSPORT -> Environment.TRANSPORTS.get((int) value);
+                    case BYTES, TOTAL_BYTES -> Amounts.formatBytes(value);
+                    default -> Long.toString(value);
+                };
+        return String.join("", fact.toString(), relation.symbol, amount);
+    }
+}

@@ -1,0 +1,191 @@
+package dev.tutti.algorithms;
+
+import dev.tutti.algorithms.Condition.Relation;
+import dev.tutti.core.schedule.Collective;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Reads the rule format. It runs at every start of a JVM, so it does without regular expressions and lambdas.
+final class RuleParser {
+    static final String MAGIC = "tutti-rules";
+    static final String VERSION = "1";
+    static final String HEADER = MAGIC + " " + VERSION;
+
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private final String text;
+    private int at;
+
+    private RuleParser(String text) {
+        this.text = text;
+    }
+
+    static List<Rule> parse(String file, String source) {
+        List<Rule> rules = new ArrayList<>();
+        boolean sawHeader = false;
+        Iterator<String> lines = file.lines().iterator();
+        for (int number = 1; lines.hasNext(); number++) {
+            String content = withoutComment(lines.next().replace(BYTE_ORDER_MARK, ""));
+            RuleParser line = new RuleParser(content);
+            if (line.atEnd()) {
+                continue;
+            }
+            try {
+                // Files that were joined end to end repeat the header.
+                if (!sawHeader || Spelling.key(content).startsWith(Spelling.key(MAGIC))) {
+                    line.header();
+                    sawHeader = true;
+                } else {
+                    rules.add(rule(content, source, number));
+                }
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(Rule.place(source, number) + ": " + e.getMessage(), e);
+            }
+        }
+        if (!sawHeader) {
+            throw new IllegalArgumentException(source + " is empty; a rule file starts with '" + HEADER + "'");
+        }
+        return List.copyOf(rules);
+    }
+
+    private static String withoutComment(String line) {
+        int hash = line.indexOf('#');
+        return hash < 0 ? line : line.substring(0, hash);
+    }
+
+    private void header() {
+        if (!Spelling.key(word()).equals(Spelling.key(MAGIC))) {
+            throw new IllegalArgumentException(
+                    "a rule file starts with '" + HEADER + "', not " + Spelling.quote(text.strip()));
+        }
+        String version = text.substring(at);
+        if (!word().equals(VERSION) || !atEnd()) {
+            throw new IllegalArgumentException(
+                    "the version is " + Spelling.quote(version.strip()) + ", but only " + VERSION + " can be read");
+        }
+    }
+
+    private static Rule rule(String content, String source, int number) {
+        int arrow = content.indexOf(Rule.ARROW);
+        if (arrow < 0) {
+            throw new IllegalArgumentException("a rule is 'COLLECTIVE [CONDITION...] -> NAME[, NAME...]', but "
+                    + Spelling.quote(content.strip()) + " has no '->'");
+        }
+        RuleParser left = new RuleParser(content.substring(0, arrow));
+        Collective collective = collectiveNamed(left.word());
+        List<Condition> conditions = new ArrayList<>();
+        while (!left.atEnd()) {
+            conditions.add(left.condition(collective));
+        }
+        List<AlgorithmName> candidates = candidates(content.substring(arrow + Rule.ARROW.length()));
+        return new Rule(collective, List.copyOf(conditions), candidates, source, number);
+    }
+
+    private static Collective collectiveNamed(String name) {
+        try {
+            return Collective.named(name);
+        } catch (IllegalArgumentException unknown) {
+            List<String> all =
+                    Arrays.stream(Collective.values()).map(Collective::toString).toList();
+            throw new IllegalArgumentException(
+                    "unknown collective " + Spelling.quote(name) + "; the nearest are " + Spelling.nearest(name, all),
+                    unknown);
+        }
+    }
+
+    private static List<AlgorithmName> candidates(String list) {
+        List<AlgorithmName> names = new ArrayList<>();
+        boolean inParameters = false;
+        int start = 0;
+        for (int i = 0; i < list.length(); i++) {
+            char c = list.charAt(i);
+            if (c == '(' || c == ')') {
+                inParameters = c == '(';
+            } else if (c == ',' && !inParameters) {
+                names.add(AlgorithmName.parse(list.substring(start, i)));
+                start = i + 1;
+            }
+        }
+        names.add(AlgorithmName.parse(list.substring(start)));
+        return List.copyOf(names);
+    }
+
+    private Condition condition(Collective collective) {
+        boolean negated = take("!");
+        String name = word();
+        Fact fact = Fact.named(name.isEmpty() ? text.substring(at).strip() : name);
+        if (!fact.isSharedIn(collective)) {
+            throw new IllegalArgumentException(
+                    "a rule for " + collective + " cannot test " + fact + ", which its ranks do not all know alike");
+        }
+        Relation relation = relation();
+        if (fact.isFlag()) {
+            if (relation != null) {
+                throw new IllegalArgumentException(fact + " takes no value: write " + fact + " or !" + fact);
+            }
+            return new Condition(fact, Relation.EQUAL, negated ? 0 : 1);
+        }
+        if (fact == Fact.TRANSPORT) {
+            if (negated || (relation != Relation.EQUAL && relation != Relation.UNEQUAL)) {
+                throw new IllegalArgumentException("write transport=NAME or transport!=NAME");
+            }
+            return new Condition(fact, relation, Environment.transportNamed(word()));
+        }
+        if (negated || relation == null) {
+            throw new IllegalArgumentException(fact + " is compared with a number, as in " + fact + "<=8");
+        }
+        return new Condition(fact, relation, amount());
+    }
+
+    private @Nullable Relation relation() {
+        for (Relation relation : Relation.values()) {
+            if (take(relation.symbol)) {
+                return relation;
+            }
+        }
+        return null;
+    }
+
+    /// A number, whose unit may stand apart from it.
+    private long amount() {
+        String number = word();
+        int afterNumber = at;
+        String unit = word();
+        if (Amounts.powerOf(unit) >= 0) {
+            return Amounts.parse(number.concat(unit));
+        }
+        at = afterNumber;
+        return Amounts.parse(number);
+    }
+
+    /// All up to the next space or comparison.
+    private String word() {
+        skipSpaces();
+        int start = at;
+        while (at < text.length() && !Spelling.isSpace(text.charAt(at)) && "<>=!".indexOf(text.charAt(at)) < 0) {
+            at++;
+        }
+        return text.substring(start, at);
+    }
+
+    private boolean take(String symbol) {
+        skipSpaces();
+        boolean present = text.startsWith(symbol, at);
+        at += present ? symbol.length() : 0;
+        return present;
+    }
+
+    private boolean atEnd() {
+        skipSpaces();
+        return at == text.length();
+    }
+
+    private void skipSpaces() {
+        while (at < text.length() && Spelling.isSpace(text.charAt(at))) {
+            at++;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.tutti.algorithms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.core.TuttiException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/// An ordered list of rules that choose an algorithm for a call. Immutable, and safe to share between threads.
+///
+/// ```
+/// tutti-rules 1
+/// allreduce bytes<=2KiB         -> recursive-doubling
+/// allreduce transport=tcp !pow2 -> ring, mpich:tree_kary(radix=4)
+/// ```
+///
+/// The first candidate that accepts the call, in the first rule whose conditions all hold, is chosen. A call that no
+/// rule settles goes on to the [default rules][#defaults()].
+public final class Rules {
+    private static final int LARGEST_FILE = 4 << 20;
+    private static final long FNV_OFFSET = 0xcbf29ce484222325L;
+    private static final long FNV_PRIME = 0x100000001b3L;
+
+    private final List<Rule> rules;
+    private final Environment environment;
+
+    private Rules(List<Rule> rules, Environment environment) {
+        this.rules = rules;
+        this.environment = environment;
+    }
+
+    private static final class Defaults {
+        static final Rules RULES = bundled("default");
+    }
+
+    /// Tutti's own rules, which settle every call.
+    public static Rules defaults() {
+        return Defaults.RULES;
+    }
+
+    /// The rules in `text`. Their names are looked up later, by a [Catalogue]; see [Catalogue#check].
+    ///
+    /// @throws IllegalArgumentException with the line and the cause, if `text` is no rule file
+    public static Rules parse(String text) {
+        requireSmall(text.length(), "rules");
+        return parse(text, "rules");
+    }
+
+    /// The rules in a UTF-8 file of at most 4 MiB.
+    ///
+    /// @throws IllegalArgumentException with the cause, if the file cannot be read or is no rule file
+    public static Rules load(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+            requireSmall(bytes.length, file.toString());
+            return parse(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), file.toString());
+        } catch (NoSuchFileException e) {
+            throw new IllegalArgumentException("the rule file " + file + " does not exist", e);
+        } catch (CharacterCodingException e) {
+            throw new IllegalArgumentException("the rule file " + file + " is not UTF-8 text", e);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("cannot read the rule file " + file + ": " + e, e);
+        }
+    }
+
+    /// One of the rule files in this module.
+    static Rules bundled(String name) {
+        String file = name.concat(".rules");
+        try (InputStream in = Rules.class.getResourceAsStream(file)) {
+            if (in == null) {
+                throw new TuttiException(file + " is missing from the algorithms module");
+            }
+            return parse(new String(in.readAllBytes(), UTF_8), file);
+        } catch (IOException e) {
+            throw new TuttiException("cannot read " + file + " from the algorithms module", e);
+        }
+    }
+
+    private static Rules parse(String text, String source) {
+        return new Rules(RuleParser.parse(text, source), Environment.NO_JOB);
+    }
+
+    private static void requireSmall(int length, String source) {
+        if (length > LARGEST_FILE) {
+            throw new IllegalArgumentException(source + ": a rule file holds at most 4 MiB");
+        }
+    }
+
+    /// These rules, followed by those of `base`.
+    public Rules over(Rules base) {
+        List<Rule> both = new ArrayList<>(rules);
+        both.addAll(base.rules);
+        return new Rules(List.copyOf(both), environment);
+    }
+
+    /// These rules for a job on `transport` (`threads`, `shm`, `tcp` or `sim`), whose ranks do or do not outnumber
+    /// their cores. All ranks must pass the same values. Until then no condition on the transport holds, and ranks
+    /// count as having a core each.
+    public Rules on(String transport, boolean oversubscribed) {
+        return new Rules(rules, new Environment(Environment.transportNamed(transport), oversubscribed));
+    }
+
+    /// A hash by which ranks can tell that they hold the same rules. It is the same in every JVM, and ignores comments,
+    /// spacing, letter case, units and [#on].
+    public long fingerprint() {
+        String text = Spelling.key(toString());
+        long hash = FNV_OFFSET;
+        for (int i = 0; i < text.length(); i++) {
+            hash = (hash ^ text.charAt(i)) * FNV_PRIME;
+        }
+        return hash;
+    }
+
+    List<Rule> list() {
+        return rules;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    /// The rules as a file that [#parse] reads, without comments.
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder(RuleParser.HEADER).append('\n');
+        for (Rule rule : rules) {
+            text.append(rule).append('\n');
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tutti.algorithms;
+
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Collective;
+import java.util.List;
+import java.util.Map;
+
+/// An algorithm that a program or a provider registers.
+record UserEntry(Collective collective, String name, Algorithm algorithm, CommKind comm, String description)
+        implements CatalogueEntry {
+    @Override
+    public EntryKind kind() {
+        return EntryKind.ALGORITHM;
+    }
+
+    @Override
+    public String family() {
+        return "user";
+    }
+
+    @Override
+    public List<String> needs() {
+        return List.of();
+    }
+
+    @Override
+    public Map<String, Long> parameters() {
+        return Map.of();
+    }
+
+    @Override
+    public String toString() {
+        return collective + " " + name;
+    }
+}

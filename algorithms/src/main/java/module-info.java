@@ -1,0 +1,8 @@
+/// Schedule generators, their catalogue and the selection rules.
+module dev.tutti.algorithms {
+    requires transitive dev.tutti.core;
+
+    exports dev.tutti.algorithms;
+
+    uses dev.tutti.algorithms.AlgorithmProvider;
+}
