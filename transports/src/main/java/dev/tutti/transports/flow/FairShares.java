@@ -1,0 +1,352 @@
+package dev.tutti.transports.flow;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// Max-min fair rates for flows that come and go, at a cost that depends on what changes.
+///
+/// Each flow belongs to its bottleneck: a full pipe on which no flow is faster. The flows of one bottleneck have one
+/// rate, its *level*, and one counter of bytes served, so a new level for a thousand flows is one assignment.
+///
+/// After a change, progressive filling is replayed from the lowest level upwards, but only on the pipes that may
+/// notice. A pipe with room to spare *promises* a rate that all its flows could have at once, and hears nothing of a
+/// level that stays below it.
+final class FairShares {
+    /// Levels that differ by less are equal, so that rounding sets off no repairs.
+    private static final double TOLERANCE = 1 + 1e-9;
+
+    /// A contended pipe. As a heap entry it waits for repair, under a lower bound on the level at which it matters.
+    static final class Share extends Heap.Entry {
+        final Pipe pipe;
+        final int number;
+        final Heap<Flow> own = new Heap<>();
+        final Finish finish = new Finish(this);
+
+        /// Where its own flows cross other pipes, by those pipes' promises.
+        final Heap<Crossing> outward = new Heap<>();
+
+        /// Where the flows of other bottlenecks cross it.
+        final List<Crossing> inward = new ArrayList<>();
+
+        double level;
+        double promise;
+        double served;
+        long servedAt;
+        boolean replan;
+
+        Share(Pipe pipe, int number) {
+            this.pipe = pipe;
+            this.number = number;
+        }
+
+        double equalShare() {
+            return pipe.capacity / pipe.flows;
+        }
+    }
+
+    /// When a bottleneck's next flow ends.
+    private static final class Finish extends Heap.Entry {
+        final Share share;
+
+        Finish(Share share) {
+            this.share = share;
+        }
+    }
+
+    /// A flow, keyed by the count of bytes served at which it ends.
+    private static final class Flow extends Heap.Entry {
+        final Transfer transfer;
+        final Hop[] hops;
+
+        Flow(Transfer transfer) {
+            this.transfer = transfer;
+            hops = new Hop[transfer.pipes.length];
+        }
+    }
+
+    /// A flow on one of its pipes, and its place in the crossing there.
+    private static final class Hop {
+        final Flow flow;
+        final Share share;
+
+        @Nullable
+        Crossing crossing;
+
+        int place;
+
+        Hop(Flow flow, Share share) {
+            this.flow = flow;
+            this.share = share;
+        }
+    }
+
+    /// The flows of `bottleneck` that also use `crossed`.
+    private static final class Crossing extends Heap.Entry {
+        final Share bottleneck;
+        final Share crossed;
+        final List<Hop> hops = new ArrayList<>(1);
+        int inwardPlace;
+
+        Crossing(Share bottleneck, Share crossed) {
+            this.bottleneck = bottleneck;
+            this.crossed = crossed;
+        }
+    }
+
+    private final Timeline timeline;
+    private final Heap<Share> repairs = new Heap<>();
+    private final Heap<Finish> finishes = new Heap<>();
+    private final Long2ObjectHashMap<Crossing> crossings = new Long2ObjectHashMap<>();
+    private final List<Share> replanned = new ArrayList<>();
+    private int shareCount;
+
+    FairShares(Timeline timeline) {
+        this.timeline = timeline;
+    }
+
+    /// Takes on a transfer that its pipes already count.
+    void add(Transfer transfer) {
+        Flow flow = new Flow(transfer);
+        Share likeliest = shareOf(transfer.pipes[0]);
+        for (int i = 0; i < flow.hops.length; i++) {
+            Share share = shareOf(transfer.pipes[i]);
+            flow.hops[i] = new Hop(flow, share);
+            if (share.equalShare() < likeliest.equalShare()) {
+                likeliest = share;
+            }
+        }
+        if (likeliest.own.isEmpty()) {
+            likeliest.level = likeliest.equalShare();
+        }
+        attach(flow, likeliest, Math.max(0, transfer.bytes));
+        for (Hop hop : flow.hops) {
+            Share share = hop.share;
+            if (!share.own.isEmpty() || share.promise > share.equalShare() || share.promise < likeliest.level) {
+                repair(share, share.equalShare());
+            }
+        }
+    }
+
+    private Share shareOf(Pipe pipe) {
+        if (pipe.share == null) {
+            pipe.share = new Share(pipe, shareCount++);
+        }
+        return pipe.share;
+    }
+
+    /// When the next flow ends, as of the last [#rebalance].
+    long nextFinish() {
+        return finishes.isEmpty() ? Timeline.NEVER : finishes.first().key;
+    }
+
+    /// Ends the flows that are due.
+    void finishDue() {
+        while (nextFinish() <= timeline.now()) {
+            Share share = finishes.first().share;
+            finishes.remove(share.finish);
+            serve(share);
+            do {
+                Flow flow = share.own.first();
+                for (Hop hop : flow.hops) {
+                    hop.share.pipe.flows--;
+                }
+                detach(flow, share);
+                flow.transfer.arrived();
+            } while (!share.own.isEmpty() && ticksLeft(share) <= 1);
+        }
+    }
+
+    /// Makes the rates fair again.
+    void rebalance() {
+        while (!repairs.isEmpty()) {
+            Share share = repairs.first();
+            repairs.remove(share);
+            if (share.pipe.flows > 0) {
+                examine(share, Heap.valueOf(share.key));
+            }
+        }
+        for (Share share : replanned) {
+            share.replan = false;
+            if (!share.own.isEmpty()) {
+                finishes.put(share.finish, Timeline.after(timeline.now(), ticksLeft(share)));
+            } else if (share.finish.isQueued()) {
+                finishes.remove(share.finish);
+            }
+        }
+        replanned.clear();
+    }
+
+    /// Looks at a pipe when all rates under `water` are final.
+    private void examine(Share share, double water) {
+        double full = levelWhenFull(share);
+        double fastest = 0;
+        for (Crossing crossing : share.inward) {
+            fastest = Math.max(fastest, crossing.bottleneck.level);
+        }
+        boolean owns = !share.own.isEmpty();
+        boolean overrun = fastest > full * TOLERANCE;
+        if (owns && full > share.level * TOLERANCE) {
+            raise(share, full);
+        }
+        if (overrun || (owns && share.level > full * TOLERANCE)) {
+            if (full > water * TOLERANCE) {
+                // Slower flows may yet give way, so only rises are acted on early.
+                repairs.put(share, Heap.keyOf(full));
+            } else {
+                fill(share, full);
+            }
+        }
+        boolean roomy = !owns && fastest <= share.equalShare();
+        // Halfway leaves room both for more flows and for faster ones.
+        promise(share, roomy ? (fastest + share.equalShare()) / 2 : 0);
+    }
+
+    /// The level at which the pipe is full, if its own flows take all they can and the others at most what they have.
+    private static double levelWhenFull(Share share) {
+        double level = share.equalShare();
+        while (true) {
+            double spare = share.pipe.capacity;
+            int elastic = share.pipe.flows;
+            for (Crossing crossing : share.inward) {
+                if (crossing.bottleneck.level <= level) {
+                    spare -= crossing.bottleneck.level * crossing.hops.size();
+                    elastic -= crossing.hops.size();
+                }
+            }
+            if (elastic == 0) {
+                return Double.POSITIVE_INFINITY;
+            }
+            if (spare / elastic <= level) {
+                return level;
+            }
+            level = spare / elastic;
+        }
+    }
+
+    private void raise(Share share, double level) {
+        double before = share.level;
+        serve(share);
+        share.level = level;
+        share.outward.forEachBelow(
+                Heap.keyOf(level), crossing -> repair(crossing.crossed, Math.max(before, crossing.crossed.equalShare())));
+    }
+
+    /// Holds all the pipe's flows to `level`, and takes over those that were faster.
+    private void fill(Share share, double level) {
+        serve(share);
+        if (share.level > level * TOLERANCE) {
+            share.outward.forEachBelow(Heap.keyOf(Double.MIN_VALUE), crossing -> relieve(crossing.crossed));
+        }
+        share.level = level;
+        // Backwards, because an emptied crossing is replaced by the last.
+        for (int i = share.inward.size() - 1; i >= 0; i--) {
+            Crossing crossing = share.inward.get(i);
+            Share former = crossing.bottleneck;
+            while (former.level > level * TOLERANCE && !crossing.hops.isEmpty()) {
+                Flow flow = crossing.hops.getLast().flow;
+                serve(former);
+                double left = Math.max(0, Heap.valueOf(flow.key) - former.served);
+                detach(flow, former);
+                attach(flow, share, left);
+            }
+        }
+    }
+
+    private static void promise(Share share, double rate) {
+        if (rate != share.promise) {
+            share.promise = rate;
+            for (Crossing crossing : share.inward) {
+                crossing.bottleneck.outward.put(crossing, Heap.keyOf(rate));
+            }
+        }
+    }
+
+    /// Notes that the pipe's load may have grown, which fills it at no level under `bound`.
+    private void repair(Share share, double bound) {
+        long key = Heap.keyOf(share.own.isEmpty() ? bound : Math.min(bound, share.level));
+        if (!share.isQueued() || key < share.key) {
+            repairs.put(share, key);
+        }
+    }
+
+    /// Notes that the pipe's load has shrunk, which matters only to its own flows.
+    private void relieve(Share share) {
+        if (!share.own.isEmpty()) {
+            repair(share, share.level);
+        }
+    }
+
+    private void attach(Flow flow, Share bottleneck, double bytes) {
+        serve(bottleneck);
+        bottleneck.own.put(flow, Heap.keyOf(bottleneck.served + bytes));
+        for (Hop hop : flow.hops) {
+            if (hop.share != bottleneck) {
+                Crossing crossing = crossingOf(bottleneck, hop.share);
+                hop.crossing = crossing;
+                hop.place = crossing.hops.size();
+                crossing.hops.add(hop);
+            }
+        }
+    }
+
+    private void detach(Flow flow, Share bottleneck) {
+        bottleneck.own.remove(flow);
+        for (Hop hop : flow.hops) {
+            Crossing crossing = hop.crossing;
+            if (crossing != null) {
+                hop.crossing = null;
+                Hop last = crossing.hops.removeLast();
+                if (last != hop) {
+                    last.place = hop.place;
+                    crossing.hops.set(hop.place, last);
+                } else if (crossing.hops.isEmpty()) {
+                    drop(crossing);
+                }
+            }
+            relieve(hop.share);
+        }
+    }
+
+    private Crossing crossingOf(Share bottleneck, Share crossed) {
+        Crossing crossing = crossings.get(pair(bottleneck, crossed));
+        if (crossing == null) {
+            crossing = new Crossing(bottleneck, crossed);
+            crossings.put(pair(bottleneck, crossed), crossing);
+            crossing.inwardPlace = crossed.inward.size();
+            crossed.inward.add(crossing);
+            bottleneck.outward.put(crossing, Heap.keyOf(crossed.promise));
+        }
+        return crossing;
+    }
+
+    private void drop(Crossing crossing) {
+        crossings.remove(pair(crossing.bottleneck, crossing.crossed));
+        crossing.bottleneck.outward.remove(crossing);
+        Crossing last = crossing.crossed.inward.removeLast();
+        if (last != crossing) {
+            last.inwardPlace = crossing.inwardPlace;
+            crossing.crossed.inward.set(crossing.inwardPlace, last);
+        }
+    }
+
+    private static long pair(Share bottleneck, Share crossed) {
+        return (long) bottleneck.number << Integer.SIZE | Integer.toUnsignedLong(crossed.number);
+    }
+
+    /// Brings the count of bytes served up to the present, before the level or the flows change.
+    private void serve(Share share) {
+        double elapsed = Timeline.seconds(timeline.now() - share.servedAt);
+        share.served = share.own.isEmpty() ? 0 : share.served + share.level * elapsed;
+        share.servedAt = timeline.now();
+        if (!share.replan) {
+            share.replan = true;
+            replanned.add(share);
+        }
+    }
+
+    private static long ticksLeft(Share share) {
+        return Math.max(0, Timeline.ticks((Heap.valueOf(share.own.first().key) - share.served) / share.level));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.tutti.transports.topology;
+
+import dev.tutti.network.Link;
+import dev.tutti.network.Platform;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// The one kind of [Platform]: the hosts of nested zones. See there for the factories.
+public final class Topology implements Platform {
+    /// SimGrid's default loopback.
+    private static final Link MEMORY = Link.of(10e9, 0, Link.Sharing.FAT_PIPE);
+
+    private final String name;
+    private final Point[] hosts;
+
+    Topology(String name, List<Point> hosts) {
+        this.name = name;
+        this.hosts = hosts.toArray(Point[]::new);
+    }
+
+    /// A flat cluster.
+    public static Topology flat(int hosts, Link link, @Nullable Link backbone) {
+        return of("flat", new Flat(hosts, backbone), link);
+    }
+
+    /// A fat tree.
+    public static Topology fatTree(int[] children, int[] parents, int[] cables, Link link) {
+        return of("fat tree", new FatTree(children, parents, cables), link);
+    }
+
+    /// A torus.
+    public static Topology torus(int[] dimensions, Link link) {
+        return of("torus", new Torus(dimensions), link);
+    }
+
+    /// A dragonfly with single cables.
+    public static Topology dragonfly(int groups, int chassis, int routers, int hosts, Link link) {
+        var wiring = new Dragonfly(
+                new Dragonfly.Tier(groups, 1), new Dragonfly.Tier(chassis, 1), new Dragonfly.Tier(routers, 1), hosts, link);
+        return of("dragonfly", wiring, link);
+    }
+
+    /// The platform of a file.
+    public static Topology read(Path file) {
+        return PlatformReader.read(file);
+    }
+
+    private static Topology of(String name, Wiring wiring, Link link) {
+        var links = new Cluster.Links(link, null, null);
+        Cluster cluster = new Cluster(name, null, Cable.ZONE + 1, wiring, links, host -> "host-" + host);
+        return new Topology(name, hostsOf(cluster));
+    }
+
+    static List<Point> hostsOf(Cluster cluster) {
+        return IntStream.range(0, cluster.hosts())
+                .mapToObj(host -> new Point(cluster, host))
+                .toList();
+    }
+
+    /// Fills `route` with the links between two hosts, or within one; there `withinHost` overrides the platform.
+    public void route(int source, int destination, @Nullable Link withinHost, Route route) {
+        route.clear();
+        Point from = hosts[source];
+        if (source != destination) {
+            Zone.connect(from, hosts[destination], route);
+        } else if (withinHost != null || !from.zone().loopback(from.index(), route)) {
+            route.cross(Cable.ZONE, 1, source, Objects.requireNonNullElse(withinHost, MEMORY), true);
+        }
+    }
+
+    @Override
+    public int hosts() {
+        return hosts.length;
+    }
+
+    @Override
+    public String hostName(int host) {
+        return hosts[checked(host)].name();
+    }
+
+    @Override
+    public double latencySeconds(int source, int destination) {
+        return route(source, destination).latencySeconds();
+    }
+
+    @Override
+    public double bytesPerSecond(int source, int destination) {
+        return route(source, destination).bytesPerSecond();
+    }
+
+    private Route route(int source, int destination) {
+        Route route = new Route();
+        route(checked(source), checked(destination), null, route);
+        return route;
+    }
+
+    private int checked(int host) {
+        if (host < 0 || host >= hosts.length) {
+            throw new IllegalArgumentException("host " + host + " is not within 0.." + (hosts.length - 1));
+        }
+        return host;
+    }
+
+    @Override
+    public String toString() {
+        return name + " (" + hosts.length + " hosts)";
+    }
+}

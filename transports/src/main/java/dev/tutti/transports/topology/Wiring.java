@@ -1,0 +1,26 @@
+package dev.tutti.transports.topology;
+
+import dev.tutti.network.Platform;
+
+/// The shape of a cluster. Routes are computed, so a million hosts take no more room than two.
+interface Wiring {
+    int hosts();
+
+    /// Adds the links between two different hosts.
+    void route(int from, int to, Cluster cluster, Route route);
+
+    /// The product of `factors`, which are the `what` of a cluster.
+    static int product(String what, int... factors) {
+        long product = 1;
+        for (int factor : factors) {
+            if (factor < 1) {
+                throw new IllegalArgumentException("the " + what + " must be positive, not " + factor);
+            }
+            product *= factor;
+            if (product > Platform.MAX_HOSTS) {
+                throw new IllegalArgumentException("the " + what + " come to more than " + Platform.MAX_HOSTS);
+            }
+        }
+        return (int) product;
+    }
+}

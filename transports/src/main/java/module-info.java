@@ -1,0 +1,10 @@
+/// The transports that carry messages between ranks, and simulated networks.
+@SuppressWarnings("module") // The qualified exports name modules that are built after this one.
+module dev.tutti.transports {
+    requires transitive dev.tutti.core;
+    requires java.xml;
+    requires org.agrona;
+    requires org.jctools.core;
+
+    exports dev.tutti.network;
+}
