@@ -7,6 +7,7 @@ module dev.tutti.core {
 
     exports dev.tutti.core;
     exports dev.tutti.core.schedule;
+    exports dev.tutti.core.verify;
     exports dev.tutti.core.memory to
             dev.tutti,
             dev.tutti.algorithms,

@@ -29,6 +29,7 @@ public final class Call {
     private final boolean builtInOp;
     private final boolean inPlace;
     private final Neighbors neighbors;
+    private final boolean transposed;
 
     private Call(Builder from) {
         collective = from.collective;
@@ -44,6 +45,7 @@ public final class Call {
         builtInOp = from.builtInOp;
         inPlace = from.inPlace;
         neighbors = from.neighbors;
+        transposed = from.transposed;
     }
 
     /// Starts to describe the call of `rank` in a group laid out as `hosts`. [GlobalCall] describes all ranks at once.
@@ -171,6 +173,41 @@ public final class Call {
 
     /// The number of elements in the buffer behind [Space#INPUT] or [Space#OUTPUT]; 0 for the other spaces.
     public long lengthOf(Space space) {
+        if (transposed) {
+            return space == Space.OUTPUT ? forwardLengthOf(Space.OUTPUT) + forwardLengthOf(Space.INPUT) : 0;
+        }
+        return forwardLengthOf(space);
+    }
+
+    /// Whether this is the call of a [transposed schedule][Schedule#transposed()]. Such a call has no input buffer,
+    /// and its output buffer holds [adjoints][#adjointOf]; all else describes the original call.
+    public boolean isTransposed() {
+        return transposed;
+    }
+
+    /// Where a transposed schedule keeps the adjoint of a region of the original's input or output: in its output
+    /// buffer, which is the adjoint of the original's output buffer followed by that of its input buffer.
+    public Region adjointOf(Region region) {
+        return switch (region.space()) {
+            case OUTPUT -> region;
+            case INPUT -> Region.of(Space.OUTPUT, forwardLengthOf(Space.OUTPUT) + region.offset(), region.length());
+            case SCRATCH, NOTES -> throw new IllegalArgumentException(region + " is neither input nor output");
+        };
+    }
+
+    Call transposed() {
+        Builder copy = builder(collective, rank, hosts)
+                .remote(remoteSize, lowGroup)
+                .root(root)
+                .counts(inputCounts, outputCounts)
+                .elementBytes(elementBytes)
+                .inPlace(inPlace)
+                .neighbors(neighbors);
+        copy.transposed = true;
+        return copy.build();
+    }
+
+    private long forwardLengthOf(Space space) {
         Region input = input();
         Region output = output();
         return Math.max(input.space() == space ? input.end() : 0, output.space() == space ? output.end() : 0);
@@ -189,7 +226,7 @@ public final class Call {
 
     @Override
     public String toString() {
-        return collective + " on rank " + rank + " of " + size() + (isInter() ? "+" + remoteSize : "")
+        return (transposed ? "transposed " : "") + collective + " on rank " + rank + " of " + size() + (isInter() ? "+" + remoteSize : "")
                 + (collective.isRooted() ? ", root " + root : "") + ", " + inputCounts.total() + " elements in, "
                 + outputCounts.total() + " out" + (inPlace ? ", in place" : "");
     }
@@ -210,6 +247,7 @@ public final class Call {
         private boolean builtInOp = true;
         private boolean inPlace;
         private Neighbors neighbors = Neighbors.NONE;
+        private boolean transposed;
 
         private Builder(Collective collective, int rank, Hosts hosts) {
             this.collective = collective;

@@ -15,6 +15,10 @@ public final class Schedule {
     @SuppressWarnings("ArrayRecordComponent")
     record Listening(int[] peers, int atLeast, Stage next) {}
 
+    /// What came before a later stage: the stage before it, and the peers whose notes that one took.
+    @SuppressWarnings("ArrayRecordComponent")
+    record History(Schedule stage, int[] heard) {}
+
     private static final VertexKind[] KINDS = VertexKind.values();
     private static final Space[] SPACES = Space.values();
     private static final int OPERANDS = 3;
@@ -32,7 +36,7 @@ public final class Schedule {
     private final long scratchLength;
     private final int[] notes;
     private final @Nullable Listening listening;
-    private final boolean laterStage;
+    private final @Nullable History history;
 
     Schedule(ScheduleDraft draft) {
         int size = draft.size();
@@ -68,7 +72,7 @@ public final class Schedule {
         scratchLength = draft.scratchLength;
         notes = draft.notes;
         listening = draft.listening;
-        laterStage = draft.laterStage;
+        history = draft.history;
     }
 
     private void store(int slot, @Nullable Region region) {
@@ -87,7 +91,7 @@ public final class Schedule {
     /// and no receive waits for a message that it did not wait for before.
     public Schedule optimized() {
         // A stage's scratch may be read by the next, which no pass can see.
-        return listening != null || laterStage ? this : Passes.apply(this);
+        return listening != null || history != null ? this : Passes.apply(this);
     }
 
     /// The call that this schedule serves.
@@ -178,10 +182,21 @@ public final class Schedule {
             throw new IllegalStateException("this schedule is the last stage of its call");
         }
         ScheduleDraft draft = new ScheduleDraft(call, scratchLength);
-        draft.laterStage = true;
+        draft.history = new History(this, arrived.stream().mapToInt(Note::peer).toArray());
         ScheduleBuilder builder = new ScheduleBuilder(draft);
         listening.next.build(List.copyOf(arrived), builder);
         return builder.finish();
+    }
+
+    /// This stage and those that led to it as one schedule, which repeats their run: each stage waits for the one
+    /// before, and every note is a plain signal, awaited where it was taken.
+    public Schedule unrolled() {
+        return Unrolling.of(this);
+    }
+
+    @Nullable
+    History history() {
+        return history;
     }
 
     /// The call, then a line for each vertex.

@@ -185,7 +185,7 @@ public final class ScheduleBuilder implements Messaging {
         if (target != null && !target.isEmpty() && target.space() != Space.OUTPUT && target.space() != Space.SCRATCH) {
             throw new IllegalArgumentException(vertex + ": only the output and scratch may be written");
         }
-        if (vertex.kind() == VertexKind.REDUCE && !call.collective().isReduction()) {
+        if (vertex.kind() == VertexKind.REDUCE && !call.collective().isReduction() && !call.isTransposed()) {
             throw new IllegalArgumentException(vertex + ": " + call.collective() + " has no operation");
         }
     }

@@ -18,7 +18,7 @@ public final class ScheduleDraft {
     long scratchLength;
     int[] notes = NO_INTS;
     Schedule.@Nullable Listening listening;
-    boolean laterStage;
+    Schedule.@Nullable History history;
 
     /// An empty draft for `call`, with `scratchLength` elements of scratch.
     public ScheduleDraft(Call call, long scratchLength) {
