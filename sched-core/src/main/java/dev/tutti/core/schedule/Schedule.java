@@ -194,6 +194,30 @@ public final class Schedule {
         return Unrolling.of(this);
     }
 
+    /// The transpose of this schedule as a linear map, whose operation is the sum: it carries adjoints from the
+    /// results back to the arguments, with every message and every edge reversed. If all ranks transpose right
+    /// schedules, the transposes are right too. Run it like any other schedule, with a sum as its operation, and
+    /// preferably [#optimized()].
+    ///
+    /// It has no input buffer. Its output buffer is the adjoint of this schedule's output buffer, followed by that of
+    /// its input buffer; see [Call#adjointOf]. The input's adjoint is added to. The output's adjoint is replaced by
+    /// that of what the buffer held before the call: zero where it was overwritten, unchanged where it was left alone,
+    /// and in place the adjoint of the input.
+    ///
+    /// A call in stages is transposed from its last stage, which reverses the whole [run][#unrolled()].
+    ///
+    /// @throws IllegalStateException if another stage follows, or if this is a transpose already
+    public Schedule transposed() {
+        if (listening != null) {
+            throw new IllegalStateException("the messages of " + call + " depend on who arrives first:"
+                    + " transpose the last stage of a run, or the schedule of another algorithm");
+        }
+        if (call.isTransposed()) {
+            throw new IllegalStateException("the schedule is transposed already: " + call);
+        }
+        return Transposition.of(history == null && notes.length == 0 ? this : unrolled());
+    }
+
     @Nullable
     History history() {
         return history;

@@ -37,6 +37,14 @@ public final class Verifier {
         return verify(new Goal(new Definition(call), false), algorithm, UnaryOperator.identity());
     }
 
+    /// Verifies the [transposes][Schedule#transposed()] of what `algorithm` builds for `call`, before the passes and
+    /// after, as commutative sums. Each must be the call's adjoint: a `reduce` for a `bcast`, a `scatter` for a
+    /// `gather`, a `reduce_scatter` for an `allgather`, and so on. Use it once the algorithm itself has passed.
+    public static Report verifyTranspose(GlobalCall call, Algorithm algorithm) {
+        Goal goal = new Goal(new Definition(call), true);
+        return verify(goal, algorithm, schedule -> schedule.transposed().optimized());
+    }
+
     /// Verifies one schedule for each process, as they are. Nothing is assumed about where they come from. If they
     /// are the transposes of schedules for `call`, they are verified as such.
     public static Report verify(GlobalCall call, List<Schedule> schedules) {
