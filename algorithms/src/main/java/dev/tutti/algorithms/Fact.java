@@ -80,7 +80,7 @@ enum Fact {
         return switch (this) {
             case RANKS -> ranks;
             case HOSTS -> hosts.count();
-            case RANKS_PER_HOST -> hosts.isUniform() ? hosts.sizeOf(0) : 0;
+            case RANKS_PER_HOST -> ranksPerHost(hosts);
             case BYTES -> bytesOf(totalCount(call), call) / blocks(call);
             case TOTAL_BYTES -> bytesOf(totalCount(call), call);
             case COUNT -> totalCount(call) / blocks(call);
@@ -108,6 +108,20 @@ enum Fact {
                 collective.isRooted() || collective == Collective.ALLREDUCE;
             default -> true;
         };
+    }
+
+    /// How many ranks each host holds, or 0 if they hold different numbers.
+    private static int ranksPerHost(Hosts hosts) {
+        int first = hosts.sizeOf(0);
+        if (hosts.isConsecutive()) {
+            return hosts.isUniform() ? first : 0;
+        }
+        for (int host = 1; host < hosts.count(); host++) {
+            if (hosts.sizeOf(host) != first) {
+                return 0;
+            }
+        }
+        return first;
     }
 
     /// The number of blocks that make up the total: 1 for a vector.

@@ -34,7 +34,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             // One a line, in the order of the help.
-            RunCommand.class);
+            RunCommand.class,
+            ListCommand.class);
 
     @Option(
             names = {"-h", "--help"},
