@@ -1,0 +1,132 @@
+package dev.tutti.cli;
+
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.Rules;
+import dev.tutti.cli.simulate.Batch;
+import dev.tutti.cli.simulate.Chart;
+import dev.tutti.cli.simulate.Predictor;
+import dev.tutti.cli.simulate.Ranking;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.GlobalCall;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.network.Network;
+import dev.tutti.network.Platform;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/// `tutti simulate`: times calls on a simulated network, from their schedules alone.
+@Command(
+        name = "simulate",
+        description = "Predict the time of a call on a simulated network.",
+        customSynopsis = {"tutti simulate COLLECTIVE -n N --platform FILE [OPTION...]", "       tutti simulate --batch FILE"},
+        sortOptions = false,
+        footer = {
+            "%nExamples:",
+            "  tutti simulate allreduce -n 4096 --platform docs/platforms/fat-tree.xml --count 1024",
+            "  tutti simulate bcast -n 64 --platform docs/platforms/flat.xml --algorithm all --chart bcast.svg"
+        })
+final class SimulateCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE", description = "The collective, such as allreduce.")
+    @Nullable
+    String collective;
+
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "The number of ranks.")
+    @Nullable
+    Integer ranks;
+
+    @Option(names = "--platform", paramLabel = "FILE", description = "A SimGrid platform file.")
+    @Nullable
+    Path platform;
+
+    @Option(
+            names = "--algorithm",
+            paramLabel = "NAME|all",
+            description = "The algorithm, or all to rank them (default: what the rules choose).")
+    @Nullable
+    String algorithm;
+
+    @Option(names = "--count", paramLabel = "C", description = "Doubles in the vector, or in each block (default: 1).")
+    long count = 1;
+
+    @Option(names = "--root", paramLabel = "R", description = "The root (default: 0).")
+    int root;
+
+    @Option(
+            names = "--ranks-per-host",
+            paramLabel = "C",
+            description = "Ranks on each host (default: the fewest that fit the platform).")
+    @Nullable
+    Integer ranksPerHost;
+
+    @Option(names = "--rules", paramLabel = "FILE", description = "Rules that go before the default ones.")
+    @Nullable
+    Path rules;
+
+    @Option(names = "--chart", paramLabel = "FILE", description = "Also draw time against message size, as SVG.")
+    @Nullable
+    Path chart;
+
+    @Option(names = "--batch", paramLabel = "FILE", description = "Answer the calls in FILE, one JSON object a line.")
+    @Nullable
+    Path batch;
+
+    @Mixin
+    NetworkOptions costs = new NetworkOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        var predictor = new Predictor(Catalogue.standard(), rules == null ? Rules.defaults() : Rules.load(rules));
+        if (batch != null) {
+            refuseWithBatch();
+            return new Batch(predictor, costs::on).answer(batch, out) ? 0 : 1;
+        }
+        if (collective == null || ranks == null || platform == null) {
+            throw new ParameterException(spec.commandLine(), "give COLLECTIVE, -n N and --platform FILE, or --batch FILE");
+        }
+        Collective named = Collective.named(collective);
+        Network network = costs.on(Platform.read(platform));
+        Hosts hosts = Predictor.layOut(ranks, ranksPerHost, network.platform());
+        GlobalCall call = GlobalCall.of(named, hosts).withCount(count).withRoot(root);
+        boolean all = "all".equalsIgnoreCase(algorithm);
+        List<String> names = all
+                ? predictor.candidates(named)
+                : List.of(predictor.choose(call, algorithm).name());
+        Ranking ranking = all ? predictor.rank(network, call, names) : predictor.one(network, call, names.getFirst());
+        out.println(call + ", on " + network.platform());
+        ranking.print(out);
+        out.flush();
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(predictor, network, call, names).toSvg());
+        }
+        return 0;
+    }
+
+    private void refuseWithBatch() {
+        for (String option : List.of("-n", "--platform", "--algorithm", "--count", "--root", "--ranks-per-host", "--chart")) {
+            if (collective != null || spec.commandLine().getParseResult().hasMatchedOption(option)) {
+                String given = collective != null ? "a collective" : option;
+                throw new ParameterException(spec.commandLine(), "--batch does not go with " + given);
+            }
+        }
+    }
+}

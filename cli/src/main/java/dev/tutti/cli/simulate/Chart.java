@@ -1,0 +1,206 @@
+package dev.tutti.cli.simulate;
+
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.GlobalCall;
+import dev.tutti.network.Network;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/// Time against message size, on logarithmic axes. The algorithms that come nearest to winning at some size have a
+/// colour and a line in the legend; the others are grey, and name themselves when pointed at.
+public final class Chart {
+    /// The colours of Okabe and Ito, which the colour-blind can tell apart.
+    private static final List<String> COLOURS =
+            List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000");
+
+    private static final String GREY = "#c8c8c8";
+    private static final long LEAST_TOP_COUNT = 1 << 16;
+    private static final int LEFT = 70;
+    private static final int RIGHT = 670;
+    private static final int TOP = 50;
+    private static final int BOTTOM = 450;
+    private static final int WIDTH = 1000;
+    private static final int HEIGHT = 510;
+
+    /// One algorithm's time at each count; NaN where it declines.
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Series(String name, double[] seconds) {}
+
+    private final String title;
+    private final long[] counts;
+    private final List<Series> series;
+    private final int lowDecade;
+    private final int highDecade;
+
+    private Chart(String title, long[] counts, List<Series> series) {
+        this.title = title;
+        this.counts = counts;
+        this.series = series;
+        DoubleSummaryStatistics range = series.stream()
+                .flatMapToDouble(line -> Arrays.stream(line.seconds()))
+                .filter(seconds -> seconds > 0)
+                .summaryStatistics();
+        lowDecade = range.getCount() == 0 ? -9 : (int) Math.floor(Math.log10(range.getMin()));
+        highDecade = range.getCount() == 0 ? -8 : (int) Math.floor(Math.log10(range.getMax())) + 1;
+    }
+
+    /// Predicts `names` at counts of 1, 4, 16 and so on, to 65,536 or the call's count if that is more.
+    public static Chart of(Predictor predictor, Network network, GlobalCall call, List<String> names) {
+        if (call.collective() == Collective.BARRIER) {
+            throw new IllegalArgumentException("a barrier has no message size to chart");
+        }
+        long top = Math.max(LEAST_TOP_COUNT, call.at(0).count());
+        long[] counts = LongStream.iterate(1, count -> count > 0 && count / 4 < top, count -> 4 * count)
+                .toArray();
+        Map<String, Series> byName = new LinkedHashMap<>();
+        double[] best = new double[counts.length];
+        for (int i = 0; i < counts.length; i++) {
+            List<Ranking.Row> rows;
+            try {
+                rows = predictor.rank(network, call.withCount(counts[i]), names).rows();
+            } catch (IllegalArgumentException _) {
+                continue; // All decline this size, which leaves a gap.
+            }
+            best[i] = rows.getFirst().seconds();
+            for (Ranking.Row row : rows) {
+                byName.computeIfAbsent(row.name(), name -> blank(name, counts.length))
+                        .seconds()[i] = row.seconds();
+            }
+        }
+        String title = call.collective() + ", " + call.processes() + " ranks, " + network.platform();
+        return new Chart(title, counts, byMerit(byName.values().stream().toList(), best));
+    }
+
+    private static Series blank(String name, int points) {
+        double[] seconds = new double[points];
+        Arrays.fill(seconds, Double.NaN);
+        return new Series(name, seconds);
+    }
+
+    /// Best first, with names that have the same times as one line.
+    private static List<Series> byMerit(List<Series> all, double[] best) {
+        Map<String, Series> distinct = new LinkedHashMap<>();
+        Map<String, Integer> twins = new LinkedHashMap<>();
+        for (Series line : all) {
+            distinct.putIfAbsent(Arrays.toString(line.seconds()), line);
+            twins.merge(Arrays.toString(line.seconds()), 1, Integer::sum);
+        }
+        return distinct.entrySet().stream()
+                .map(entry -> {
+                    int more = twins.getOrDefault(entry.getKey(), 1) - 1;
+                    Series line = entry.getValue();
+                    return more == 0 ? line : new Series(line.name() + " (+" + more + " equal)", line.seconds());
+                })
+                .sorted(Comparator.comparingDouble(line -> IntStream.range(0, best.length)
+                        .mapToDouble(i -> line.seconds()[i] / best[i])
+                        .filter(Double::isFinite)
+                        .min()
+                        .orElse(Double.MAX_VALUE)))
+                .toList();
+    }
+
+    /// The chart as a document of its own.
+    public String toSvg() {
+        StringWriter text = new StringWriter();
+        try {
+            XMLStreamWriter svg = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            svg.writeStartElement("svg");
+            svg.writeDefaultNamespace("http://www.w3.org/2000/svg");
+            attributes(svg, "viewBox", "0 0 " + WIDTH + " " + HEIGHT, "font-family", "sans-serif", "font-size", 12);
+            element(svg, "title", title);
+            element(svg, "rect", "", "width", WIDTH, "height", HEIGHT, "fill", "white");
+            element(svg, "text", title, "x", LEFT, "y", TOP - 20, "font-size", 16);
+            drawAxes(svg);
+            for (int i = series.size() - 1; i >= 0; i--) {
+                draw(svg, i);
+            }
+            svg.writeEndDocument();
+            svg.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException("cannot write the chart", e);
+        }
+        return text + "\n";
+    }
+
+    private void drawAxes(XMLStreamWriter svg) throws XMLStreamException {
+        for (int i = 0; i < counts.length; i++) {
+            element(svg, "line", "", "x1", x(i), "x2", x(i), "y1", TOP, "y2", BOTTOM, "stroke", "#eeeeee");
+            element(svg, "text", size(counts[i]), "x", x(i), "y", BOTTOM + 18, "text-anchor", "middle");
+        }
+        for (int decade = lowDecade; decade <= highDecade; decade++) {
+            long y = y(Math.pow(10, decade));
+            element(svg, "line", "", "x1", LEFT, "x2", RIGHT, "y1", y, "y2", y, "stroke", "#eeeeee");
+            element(svg, "text", time(decade), "x", LEFT - 8, "y", y + 4, "text-anchor", "end");
+        }
+        String caption = "size of the vector, or of each block";
+        element(svg, "text", caption, "x", (LEFT + RIGHT) / 2, "y", BOTTOM + 42, "text-anchor", "middle");
+    }
+
+    private void draw(XMLStreamWriter svg, int place) throws XMLStreamException {
+        Series line = series.get(place);
+        boolean named = place < COLOURS.size();
+        String colour = named ? COLOURS.get(place) : GREY;
+        StringBuilder path = new StringBuilder();
+        for (int i = 0; i < counts.length; i++) {
+            if (line.seconds()[i] > 0) {
+                boolean joined = i > 0 && line.seconds()[i - 1] > 0;
+                path.append(String.format(Locale.ROOT, joined ? "L%d %d" : "M%d %dh0", x(i), y(line.seconds()[i])));
+            }
+        }
+        svg.writeStartElement("path");
+        attributes(svg, "d", path, "fill", "none", "stroke", colour, "stroke-width", named ? 2 : 1);
+        attributes(svg, "stroke-linecap", "round");
+        element(svg, "title", line.name());
+        svg.writeEndElement();
+        int y = TOP + 10 + 22 * place;
+        if (place <= COLOURS.size()) {
+            String label = named ? line.name() : series.size() - place + " more";
+            element(svg, "rect", "", "x", RIGHT + 25, "y", y - 6, "width", 22, "height", 3, "fill", colour);
+            element(svg, "text", label, "x", RIGHT + 55, "y", y);
+        }
+    }
+
+    private int x(int point) {
+        return LEFT + (RIGHT - LEFT) * point / (counts.length - 1);
+    }
+
+    private long y(double seconds) {
+        return Math.round(BOTTOM - (BOTTOM - TOP) * (Math.log10(seconds) - lowDecade) / (highDecade - lowDecade));
+    }
+
+    private static String size(long count) {
+        int bits = Long.numberOfTrailingZeros(count) + Long.numberOfTrailingZeros(Double.BYTES);
+        return (1 << bits % 10) + " " + List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB").get(bits / 10);
+    }
+
+    private static String time(int decade) {
+        int unit = Math.clamp(Math.floorDiv(decade, 3), -4, 0);
+        return Math.round(Math.pow(10, decade - 3 * unit)) + " " + List.of("s", "ms", "µs", "ns", "ps").get(-unit);
+    }
+
+    private static void element(XMLStreamWriter svg, String name, String text, Object... attributes)
+            throws XMLStreamException {
+        svg.writeStartElement(name);
+        attributes(svg, attributes);
+        svg.writeCharacters(text.replaceAll("\\p{Cntrl}", " "));
+        svg.writeEndElement();
+        svg.writeCharacters("\n");
+    }
+
+    private static void attributes(XMLStreamWriter svg, Object... namesAndValues) throws XMLStreamException {
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            svg.writeAttribute(namesAndValues[i].toString(), namesAndValues[i + 1].toString());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.tutti.cli.simulate;
+
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.CatalogueEntry;
+import dev.tutti.algorithms.Choice;
+import dev.tutti.algorithms.CommKind;
+import dev.tutti.algorithms.EntryKind;
+import dev.tutti.algorithms.Rules;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.GlobalCall;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.network.Network;
+import dev.tutti.network.Platform;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Predicts calls by the names of their algorithms. Any thread may use it.
+public final class Predictor {
+    /// Beyond this, one call's schedules may need much of the heap, so candidates take turns.
+    private static final int MAX_PARALLEL_RANKS = 512;
+
+    private final Catalogue catalogue;
+    private final Rules rules;
+
+    /// Names resolve in `catalogue`, and `rules` choose where there is none.
+    public Predictor(Catalogue catalogue, Rules rules) {
+        catalogue.check(rules);
+        this.catalogue = catalogue;
+        this.rules = rules.on("sim", false);
+    }
+
+    /// Runs of `perHost` ranks or, without it, the shortest that fit the platform.
+    public static Hosts layOut(int ranks, @Nullable Integer perHost, Platform platform) {
+        if (ranks < 1) {
+            throw new IllegalArgumentException("the number of ranks must be positive, not " + ranks);
+        }
+        return Hosts.blocked(ranks, perHost != null ? perHost : Math.ceilDiv(ranks, platform.hosts()));
+    }
+
+    /// The algorithm that `name` stands for or, without one, that the rules choose.
+    public Choice choose(GlobalCall call, @Nullable String name) {
+        return name == null ? catalogue.choose(call.at(0), rules) : catalogue.force(call.at(0), name);
+    }
+
+    /// The names of all patterns for intra-communicators.
+    public List<String> candidates(Collective collective) {
+        return catalogue.entries(collective).stream()
+                .filter(entry -> entry.kind() == EntryKind.ALGORITHM && entry.comm() != CommKind.INTER)
+                .map(CatalogueEntry::name)
+                .toList();
+    }
+
+    /// A ranking of one, which must accept the call.
+    public Ranking one(Network network, GlobalCall call, String name) {
+        return new Ranking(List.of(row(network, call, name)), Map.of());
+    }
+
+    /// The names that accept the call, fastest first, and the reasons of the others.
+    public Ranking rank(Network network, GlobalCall call, List<String> names) {
+        Map<String, String> declined = new ConcurrentSkipListMap<>();
+        Stream<String> each = call.processes() <= MAX_PARALLEL_RANKS ? names.parallelStream() : names.stream();
+        List<Ranking.Row> rows = each.<Ranking.Row>mapMulti((name, accepted) -> {
+                    try {
+                        accepted.accept(row(network, call, name));
+                    } catch (IllegalArgumentException e) {
+                        declined.put(name, String.valueOf(e.getMessage()));
+                    }
+                })
+                .sorted(Comparator.comparingDouble(Ranking.Row::seconds))
+                .toList();
+        if (rows.isEmpty()) {
+            throw new IllegalArgumentException("no algorithm can run this call: " + declined);
+        }
+        return new Ranking(rows, declined);
+    }
+
+    private Ranking.Row row(Network network, GlobalCall call, String name) {
+        return new Ranking.Row(
+                name, network.predict(call, catalogue.find(call.collective(), name).algorithm()));
+    }
+}
