@@ -35,7 +35,8 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             // One a line, in the order of the help.
             RunCommand.class,
-            ListCommand.class);
+            ListCommand.class,
+            SimulateCommand.class);
 
     @Option(
             names = {"-h", "--help"},
