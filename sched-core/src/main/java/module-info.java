@@ -8,6 +8,12 @@ module dev.tutti.core {
     exports dev.tutti.core;
     exports dev.tutti.core.schedule;
     exports dev.tutti.core.verify;
+    exports dev.tutti.core.engine to
+            dev.tutti,
+            dev.tutti.transports;
+    exports dev.tutti.core.transport to
+            dev.tutti,
+            dev.tutti.transports;
     exports dev.tutti.core.memory to
             dev.tutti,
             dev.tutti.algorithms,

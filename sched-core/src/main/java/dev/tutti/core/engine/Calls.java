@@ -1,0 +1,143 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.memory.View;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Starts and ends collective calls, and brings each message to the call that it is for.
+final class Calls {
+    private final Engine engine;
+    final CallTable table;
+
+    Calls(Engine engine) {
+        this.engine = engine;
+        table = new CallTable(engine);
+    }
+
+    Execution execution(int id) {
+        return table.get(id);
+    }
+
+    /// Starts a call. Without a ticket, the caller watches the result and then frees it.
+    Execution begin(Context context, Routine routine, View input, View output, @Nullable Ticket ticket) {
+        Execution execution = open(context, routine.signature, routine.fingerprint, ticket);
+        if (execution.running) {
+            try {
+                if (routine.listens) {
+                    execution.stages = new Stages(engine, execution, null);
+                }
+                execution.bind(routine, input, output);
+                announce(execution);
+            } catch (RuntimeException | Error e) {
+                engine.groups.abort(execution, e);
+            }
+            execution.advance();
+        }
+        return execution;
+    }
+
+    /// Starts a call in stages, and returns its number.
+    long begin(Context context, Signature signature, Script script, Ticket ticket) {
+        Execution execution = open(context, signature, signature.fingerprint(), ticket);
+        long call = execution.call;
+        if (execution.running) {
+            try {
+                execution.stages = new Stages(engine, execution, script);
+                if (execution.stages.nextOfScript() != Stages.Outcome.BOUND) {
+                    throw new IllegalStateException("the script has no stage 0");
+                }
+                announce(execution);
+            } catch (RuntimeException | Error e) {
+                engine.groups.abort(execution, e);
+            }
+            execution.advance();
+        }
+        return call;
+    }
+
+    private void announce(Execution execution) {
+        if (engine.observer != null) {
+            engine.observer.callStarted(execution.context, execution.call, execution.signature, execution.routine);
+        }
+    }
+
+    private Execution open(Context context, Signature signature, int fingerprint, @Nullable Ticket ticket) {
+        long call = context.nextCall++;
+        engine.history.record(context, call, signature);
+        Execution execution = table.find(context.id, call);
+        if (execution == null) {
+            execution = table.add(context.id, call);
+        }
+        execution.start(context, signature, fingerprint, ticket);
+        context.running++;
+        Failure failure = context.group.failure;
+        if (failure != null) {
+            end(execution, failure);
+        }
+        return execution;
+    }
+
+    /// Takes a number for a call that sends nothing.
+    long skip(Context context, Signature signature) {
+        long call = context.nextCall++;
+        engine.history.record(context, call, signature);
+        Execution unexpected = table.find(context.id, call);
+        if (unexpected != null) {
+            engine.inquiries.dispute(context, unexpected.early.first());
+            dropWaiting(unexpected);
+        }
+        return call;
+    }
+
+    void end(Execution execution, @Nullable Failure failure) {
+        Context context = execution.context;
+        table.remove(execution);
+        execution.release(failure != null);
+        if (engine.observer != null) {
+            engine.observer.callEnded(context, execution.call, failure != null);
+        }
+        Ticket ticket = execution.ticket;
+        if (ticket == null) {
+            execution.markDone(failure);
+        } else {
+            table.free(execution);
+            ticket.end(failure);
+        }
+        if (--context.running == 0 && context.closed) {
+            engine.groups.retire(context);
+        }
+    }
+
+    void onMessage(Arrival message, View payload, long offset) {
+        Execution execution = table.find(message.context, message.call);
+        if (execution == null) {
+            if (!engine.groups.mayStillStart(message)) {
+                engine.wire.discard(message);
+                return;
+            }
+            execution = table.add(message.context, message.call);
+        }
+        execution.onMessage(message, payload, offset);
+    }
+
+    /// Ends the calls of a failed communicator, and drops the messages for those that have not started.
+    void fail(Group group, Failure failure) {
+        table.select(execution -> execution.running && execution.group() == group)
+                .forEach(execution -> end(execution, failure));
+        table.select(execution -> !execution.running && engine.groups.isOf(group, execution.contextId))
+                .forEach(this::dropWaiting);
+    }
+
+    /// The calls that peers have sent messages for, but that this rank has not started.
+    List<Execution> unstarted() {
+        return table.select(execution -> !execution.running);
+    }
+
+    void dropWaiting(Execution unstarted) {
+        if (table.find(unstarted.contextId, unstarted.call) == unstarted) {
+            table.remove(unstarted);
+            unstarted.dropMessages();
+            table.free(unstarted);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tutti.core.engine;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/// Something that a thread can wait for without the lock. Whoever sees it done also sees all that the call wrote.
+abstract class Completion {
+    private static final VarHandle DONE;
+
+    static {
+        try {
+            DONE = MethodHandles.lookup().findVarHandle(Completion.class, "done", boolean.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
+    // Not volatile: a volatile write would wait for the frames just sent to leave the store buffer.
+    private boolean done;
+
+    private @Nullable Failure failure;
+
+    final boolean isDone() {
+        return (boolean) DONE.getAcquire(this);
+    }
+
+    final @Nullable Failure failure() {
+        return failure;
+    }
+
+    final void markDone(@Nullable Failure why) {
+        if (why != null) {
+            failure = why;
+        }
+        DONE.setRelease(this, true);
+    }
+
+    final void markPending() {
+        failure = null;
+        done = false;
+    }
+
+    final void throwIfFailed() {
+        if (failure != null) {
+            throw failure.toException();
+        }
+    }
+}

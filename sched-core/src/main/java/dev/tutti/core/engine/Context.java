@@ -1,0 +1,40 @@
+package dev.tutti.core.engine;
+
+/// A sequence of calls that all ranks number alike: those of a communicator, or the rounds of a plan.
+public final class Context {
+    final long id;
+    final Group group;
+    final String name;
+
+    long nextCall;
+    /// The number of calls that have started and not ended.
+    int running;
+
+    boolean closed;
+
+    Context(long id, Group group, String name) {
+        this.id = id;
+        this.group = group;
+        this.name = name;
+    }
+
+    /// The number that messages carry, alike on all ranks.
+    public long id() {
+        return id;
+    }
+
+    /// The communicator.
+    public Group group() {
+        return group;
+    }
+
+    /// An id for something that call number `call` creates; `colour` tells apart several things from one call. Ids are
+    /// hashes, so that agreeing on one takes no message; with 64 bits, two live ones do not collide in practice.
+    public long derive(long call, long colour) {
+        return Hashing.mix(Hashing.mix(id, call), colour);
+    }
+
+    String describe(long call) {
+        return "call " + call + " of " + (group.context == this ? "communicator " : "") + name;
+    }
+}

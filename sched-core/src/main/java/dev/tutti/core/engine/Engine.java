@@ -1,0 +1,345 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.Pending;
+import dev.tutti.core.Plan;
+import dev.tutti.core.Request;
+import dev.tutti.core.Status;
+import dev.tutti.core.WaitInterruptedException;
+import dev.tutti.core.WaitTimeoutException;
+import dev.tutti.core.engine.PointCall.Verb;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.memory.Workspace;
+import dev.tutti.core.transport.Pacing;
+import dev.tutti.core.transport.Transport;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's progress engine: it runs routines over a transport, which it owns. Any thread may call it. Arguments
+/// are trusted, so callers check them first; a call on a closed or failed communicator throws and takes no number.
+public final class Engine {
+    /// As a source or tag: any.
+    public static final int ANY = -1;
+
+    private static final long LAST_WORDS_NANOS = 1_000_000_000;
+    private static final int ACTIVITIES_NAMED = 3;
+
+    final int rank;
+    final Pacing pacing;
+    final @Nullable Observer observer;
+    /// The ranks whose frames are ignored.
+    final boolean[] dead;
+
+    final Workspace workspace = new Workspace();
+    final ArrivalPool arrivals = new ArrivalPool();
+    final ScratchPool scratch;
+    final History history;
+    final Outbox outbox;
+    final Credits credits;
+    final Wire wire;
+    final Calls calls;
+    final Mailboxes mailboxes;
+    final Groups groups;
+    final Inquiries inquiries;
+    final Membership membership;
+    final Watch watch;
+    final Progress progress;
+
+    private final Transport transport;
+    private final Group world;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    /// Starts an engine.
+    @SuppressWarnings("this-escape") // The parts only keep the reference until the background duty starts, last.
+    public Engine(Transport transport, Settings settings) {
+        this.transport = transport;
+        int size = transport.hosts().ranks();
+        rank = transport.rank();
+        pacing = transport.pacing();
+        observer = settings.observer();
+        dead = new boolean[size];
+        scratch = new ScratchPool(settings.scratchPoolBytes());
+        history = new History(settings.history());
+        outbox = new Outbox(this, transport, size);
+        credits = new Credits(outbox, size, settings.earlyBytes());
+        wire = new Wire(this, transport, outbox, credits);
+        calls = new Calls(this);
+        mailboxes = new Mailboxes(this);
+        groups = new Groups(this);
+        inquiries = new Inquiries(this);
+        membership = new Membership(this, size);
+        watch = new Watch(this, settings.slowCallNanos());
+        progress = new Progress(this, transport, wire);
+        world = groups.create(0, "world", IntStream.range(0, size).toArray(), size);
+        if (settings.backgroundProgress()) {
+            pacing.startBackground(progress::attendIfNeglected);
+        }
+    }
+
+    /// The transport, for its layout, clock and collective allocations.
+    public Transport transport() {
+        return transport;
+    }
+
+    /// All ranks of the job.
+    public Group world() {
+        return world;
+    }
+
+    /// Creates a communicator.
+    ///
+    /// @param id alike on all its ranks, from [Context#derive] with a colour other than 0
+    /// @param jobRanks its own group in rank order, then the other group of an inter-communicator
+    /// @param localSize the size of its own group
+    public Group createGroup(long id, String name, int[] jobRanks, int localSize) {
+        return progress.locked(() -> groups.create(id, name, jobRanks, localSize));
+    }
+
+    /// Runs a call to its end, allocating nothing unless another thread is in the engine.
+    public void run(Context context, Routine routine, View input, View output) {
+        context.group.checkUsable();
+        if (!progress.tryEnter()) {
+            finish(context.group, start(context, routine, input, output));
+            return;
+        }
+        Execution execution;
+        try {
+            execution = calls.begin(context, routine, input, output, null);
+            if (!execution.isDone()) {
+                progress.takeTurn(execution, true);
+            }
+            if (execution.isDone()) {
+                free(execution);
+                return;
+            }
+        } finally {
+            progress.exit();
+        }
+        finishSlowly(execution);
+    }
+
+    private void finishSlowly(Execution execution) {
+        WaitInterruptedException interruption = null;
+        try {
+            progress.await(execution, Progress.FOR_EVER);
+        } catch (WaitInterruptedException e) {
+            interruption = e;
+            abortInterrupted(execution.group());
+        }
+        progress.enter();
+        try {
+            if (interruption != null) {
+                calls.table.free(execution);
+                throw interruption;
+            }
+            free(execution);
+        } finally {
+            progress.exit();
+        }
+    }
+
+    private void free(Execution execution) {
+        calls.table.free(execution);
+        execution.throwIfFailed();
+    }
+
+    /// Waits for a request as a blocking call does: an interrupt aborts the communicator.
+    public void finish(Group group, Request request) {
+        try {
+            request.await();
+        } catch (WaitInterruptedException e) {
+            abortInterrupted(group);
+            throw e;
+        }
+    }
+
+    private void abortInterrupted(Group group) {
+        abort(group, "it was interrupted in a blocking call");
+    }
+
+    /// Starts a call.
+    public Request start(Context context, Routine routine, View input, View output) {
+        context.group.checkUsable();
+        Ticket ticket = new Ticket(this);
+        launch(context, routine, input, output, ticket);
+        return ticket;
+    }
+
+    /// Starts a call in stages. All its messages carry `signature`.
+    public Request start(Context context, Signature signature, Script script) {
+        context.group.checkUsable();
+        Ticket ticket = new Ticket(this);
+        launch(context, signature, script, ticket);
+        return ticket;
+    }
+
+    /// Starts a call in stages whose value `result` makes, once the call has completed.
+    public <T> Pending<T> start(Context context, Signature signature, Script script, Supplier<T> result) {
+        context.group.checkUsable();
+        ResultTicket<T> ticket = new ResultTicket<>(this, result);
+        launch(context, signature, script, ticket);
+        return ticket;
+    }
+
+    void launch(Context context, Routine routine, View input, View output, Ticket ticket) {
+        if (!progress.tryEnter()) {
+            progress.submit(() -> calls.begin(context, routine, input, output, ticket));
+            return;
+        }
+        try {
+            calls.begin(context, routine, input, output, ticket);
+        } finally {
+            progress.exit();
+        }
+    }
+
+    void launch(Context context, Signature signature, Script script, Ticket ticket) {
+        progress.submit(() -> calls.begin(context, signature, script, ticket));
+    }
+
+    /// Creates a plan, which takes a call number and sends nothing. With a `script`, each round runs that, and
+    /// `binding` gives only the signature, the schedule to show and the memory to check.
+    public Plan plan(Group group, Script.Binding binding, @Nullable Script script) {
+        group.checkUsable();
+        Signature call = binding.routine().signature;
+        Signature creation = new Signature(
+                "plans()." + call.collective(), call.root(), call.op(), call.type(), call.count(), call.algorithm());
+        return new PersistentCall(this, progress.locked(() -> groups.createPlan(group, creation)), binding, script);
+    }
+
+    /// Starts a send to a rank of the communicator, or of the other group of an inter-communicator.
+    public Request send(Group group, View source, int destination, int tag, boolean synchronous) {
+        Verb verb = synchronous ? Verb.SYNCHRONOUS_SEND : Verb.SEND;
+        return launch(new PointCall(mailboxes, group, verb, source, destination, tag), new Ticket(this));
+    }
+
+    /// Starts a receive of at most the length of `target`.
+    public Pending<Status> receive(Group group, View target, int source, int tag) {
+        return withStatus(new PointCall(mailboxes, group, Verb.RECEIVE, target, source, tag));
+    }
+
+    /// Starts to wait for a message without receiving it.
+    public Pending<Status> probe(Group group, int source, int tag) {
+        return withStatus(new PointCall(mailboxes, group, Verb.PROBE, View.EMPTY, source, tag));
+    }
+
+    /// The message that a receive would meet now, if there is one.
+    public Optional<Status> peek(Group group, int source, int tag) {
+        progress.test(null);
+        group.checkUsable();
+        PointCall probe = new PointCall(mailboxes, group, Verb.PROBE, View.EMPTY, source, tag);
+        return progress.locked(() -> Optional.<Status>ofNullable(mailboxes.peek(probe)));
+    }
+
+    private Pending<Status> withStatus(PointCall call) {
+        return launch(call, new ResultTicket<Status>(this, () -> Objects.requireNonNull(call.envelope)));
+    }
+
+    private <T extends Ticket> T launch(PointCall call, T ticket) {
+        call.group().checkUsable();
+        call.ticket = ticket;
+        progress.submit(() -> mailboxes.begin(call));
+        return ticket;
+    }
+
+    /// Fails a communicator on all its ranks. When this returns, none of its calls touches memory here any more.
+    public void abort(Group group, String reason) {
+        String message = group.describe(rank) + " aborted communicator " + group.name + ": " + reason;
+        progress.runLocked(() -> groups.fail(group, new Failure(Failure.Kind.ABORT, rank, message, null).known()));
+    }
+
+    /// Closes a communicator and its plans; calls that are running finish. Throws a mismatch or abort that no call
+    /// has thrown yet.
+    public void close(Group group) {
+        if (group.closed) {
+            return;
+        }
+        group.closed = true;
+        progress.runLocked(() -> groups.close(group));
+        Failure failure = group.failure;
+        if (failure != null && failure.isUnheard()) {
+            throw failure.toException();
+        }
+    }
+
+    /// Leaves the job: waits until every other rank has left or died, closes the transport, and then throws a mismatch
+    /// or abort that no call has thrown yet.
+    public void close() {
+        if (!closed.compareAndSet(false, true)) {
+            return;
+        }
+        try {
+            progress.runLocked(() -> {
+                groups.all().forEach(group -> group.closed = true);
+                membership.leave();
+            });
+            progress.awaitUntil(() -> progress.locked(membership::continueLeaving), Progress.FOR_EVER);
+        } finally {
+            shutDown();
+        }
+        Failure unheard = progress.locked(groups::firstUnheard);
+        if (unheard != null) {
+            throw unheard.toException();
+        }
+    }
+
+    /// Leaves the job at once as a dead rank, whose peers are told that it threw `cause`.
+    public void abandon(Throwable cause) {
+        if (closed.compareAndSet(false, true)) {
+            progress.runLocked(() -> membership.declareDead(rank, "threw " + cause, cause));
+            shutDown();
+        }
+    }
+
+    private void shutDown() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            progress.awaitUntil(() -> progress.locked(() -> outbox.isEmpty() && transport.flush()), LAST_WORDS_NANOS);
+        } catch (WaitTimeoutException | WaitInterruptedException e) {
+            // A peer that is not reading learns of the end from its transport instead.
+            interrupted |= Thread.interrupted();
+        } finally {
+            progress.stop();
+            pacing.stop();
+            transport.close();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /// What this rank is doing, to follow the word "is".
+    public String describeActivity() {
+        return progress.locked(this::activity);
+    }
+
+    String activity() {
+        List<Operation> pending = Stream.<Operation>concat(
+                        calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream())
+                .toList();
+        if (pending.isEmpty()) {
+            Signature last = history.latest();
+            return membership.isLeaving() ? "closing" : "in no call" + (last == null ? "" : ", after " + last);
+        }
+        return pending.stream()
+                .limit(ACTIVITIES_NAMED)
+                .map(Operation::describe)
+                .collect(Collectors.joining(" and ", "in ", pending.size() > ACTIVITIES_NAMED ? " and more" : ""));
+    }
+
+    /// The memory held for messages whose receive is not yet posted.
+    public long earlyBytes() {
+        return progress.locked(arrivals::heldBytes);
+    }
+
+    /// Sets the number of the next call of a communicator, so that tests can cross the limits of narrower counters.
+    public void presetCallNumber(Group group, long number) {
+        progress.runLocked(() -> group.context.nextCall = number);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.tutti.core.engine;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// The engine's side of a communicator: its members, and whether it has failed or been closed.
+public final class Group {
+    static final int NOT_A_MEMBER = -1;
+
+    final String name;
+    /// The rank in the job of each peer: this rank's own group, then the other group of an inter-communicator.
+    final int[] jobRanks;
+
+    final int localSize;
+    final int rank;
+    final Context context;
+    final Set<Context> plans = new HashSet<>();
+    private final int[] peers;
+
+    volatile @Nullable Failure failure;
+    volatile boolean closed;
+
+    Group(long id, String name, int[] jobRanks, int localSize, int ownJobRank, int jobSize) {
+        this.name = name;
+        this.jobRanks = jobRanks.clone();
+        this.localSize = localSize;
+        peers = new int[jobSize];
+        Arrays.fill(peers, NOT_A_MEMBER);
+        for (int peer = 0; peer < jobRanks.length; peer++) {
+            peers[jobRanks[peer]] = peer;
+        }
+        rank = peers[ownJobRank];
+        context = new Context(id, this, name);
+    }
+
+    /// The context of the communicator's own calls.
+    public Context context() {
+        return context;
+    }
+
+    /// The name that messages use for it.
+    public String name() {
+        return name;
+    }
+
+    /// The rank in the job of a peer.
+    public int jobRank(int peer) {
+        return jobRanks[peer];
+    }
+
+    /// Whether [Engine#close(Group)] has been called.
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /// Throws if a new call cannot be made.
+    public void checkUsable() {
+        if (closed || failure != null) {
+            throw refusal();
+        }
+    }
+
+    private RuntimeException refusal() {
+        Failure why = failure;
+        return closed || why == null
+                ? new IllegalStateException("communicator " + name + " is closed")
+                : why.toException();
+    }
+
+    int peerOf(int jobRank) {
+        return peers[jobRank];
+    }
+
+    /// The first peer that point-to-point calls address.
+    int firstAddressee() {
+        return localSize < jobRanks.length ? localSize : 0;
+    }
+
+    /// A member as users know it.
+    String describe(int jobRank) {
+        int peer = peerOf(jobRank);
+        if (peer == jobRank && localSize == jobRanks.length) {
+            return "rank " + peer;
+        }
+        return firstAddressee() > 0 ? "rank " + jobRank + " of the job" : "rank " + peer + " (" + jobRank + " of the job)";
+    }
+}

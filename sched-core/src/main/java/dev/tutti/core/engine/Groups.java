@@ -1,0 +1,188 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.transport.Header;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// The rank's communicators and plans: opens and closes their contexts, and fails a communicator here and on its
+/// other ranks.
+final class Groups {
+    /// How many closed contexts are remembered, to recognise their late messages.
+    private static final int REMEMBERED = 256;
+
+    private final Engine engine;
+    private final Long2ObjectHashMap<Context> open = new Long2ObjectHashMap<>();
+    private final SequencedMap<Long, Context> retired = new LinkedHashMap<>();
+    /// Failures of communicators that this rank has not created yet.
+    private final SequencedMap<Long, Failure> foretold = new LinkedHashMap<>();
+
+    private final List<Failure> unheard = new ArrayList<>();
+
+    Groups(Engine engine) {
+        this.engine = engine;
+    }
+
+    Group create(long id, String name, int[] jobRanks, int localSize) {
+        Group group = new Group(id, name, jobRanks, localSize, engine.rank, engine.dead.length);
+        open.put(id, group.context);
+        Failure failure = foretold.remove(id);
+        failure = failure != null ? failure : engine.membership.deathAmong(jobRanks);
+        if (failure != null) {
+            failHere(group, failure);
+        }
+        return group;
+    }
+
+    Context createPlan(Group group, Signature signature) {
+        long call = engine.calls.skip(group.context, signature);
+        Context plan = new Context(group.context.derive(call, 0), group, "the plan made by " + group.context.describe(call));
+        open.put(plan.id, plan);
+        group.plans.add(plan);
+        return plan;
+    }
+
+    /// A context that is open, or was a short while ago.
+    @Nullable
+    Context find(long id) {
+        Context context = open.get(id);
+        return context != null || retired.isEmpty() ? context : retired.get(id);
+    }
+
+    boolean isOf(Group group, long contextId) {
+        Context context = find(contextId);
+        return context != null && context.group == group;
+    }
+
+    /// Whether the call that a message is for can still start here. If it cannot, that is a mismatch.
+    boolean mayStillStart(Arrival message) {
+        Context context = find(message.context);
+        if (context == null) {
+            return !engine.membership.isLeaving();
+        }
+        if (context.group.failure != null) {
+            return false;
+        }
+        if (message.call < context.nextCall || context.closed || engine.membership.isLeaving()) {
+            engine.inquiries.dispute(context, message);
+            return false;
+        }
+        return true;
+    }
+
+    void close(Group group) {
+        List.copyOf(group.plans).forEach(this::close);
+        close(group.context);
+        engine.mailboxes.close(group);
+    }
+
+    /// Takes no more calls in `context`; those that are running finish.
+    void close(Context context) {
+        if (context.closed) {
+            return;
+        }
+        context.closed = true;
+        for (Execution unstarted : engine.calls.unstarted()) {
+            if (unstarted.contextId == context.id && !unstarted.early.isEmpty()) {
+                engine.inquiries.dispute(context, unstarted.early.first());
+                engine.calls.dropWaiting(unstarted);
+            }
+        }
+        if (context.running == 0) {
+            retire(context);
+        }
+    }
+
+    void retire(Context context) {
+        open.remove(context.id);
+        context.group.plans.remove(context);
+        remember(retired, context.id, context);
+    }
+
+    private static <T> void remember(SequencedMap<Long, T> recent, long id, T value) {
+        recent.put(id, value);
+        if (recent.size() > REMEMBERED) {
+            recent.pollFirstEntry();
+        }
+    }
+
+    /// Fails the communicator of a call that could not go on.
+    void abort(Operation operation, Throwable cause) {
+        Group group = operation.group();
+        if (cause instanceof MismatchException) {
+            mismatch(group, operation.describe() + ": " + cause.getMessage());
+        } else {
+            String message = group.describe(engine.rank) + " failed in " + operation.describe() + ": " + cause;
+            fail(group, new Failure(Failure.Kind.ABORT, engine.rank, message, cause));
+        }
+    }
+
+    void mismatch(Group group, String message) {
+        fail(group, new Failure(Failure.Kind.MISMATCH, engine.rank, message, null));
+    }
+
+    /// Fails a communicator on all its ranks, unless it has failed already.
+    void fail(Group group, Failure failure) {
+        if (group.failure != null) {
+            return;
+        }
+        failHere(group, failure);
+        byte[] payload = Payloads.encode(failure::write);
+        Header header = new Header().set(Kinds.ABORT, group.context.id, 0, 0, 0);
+        for (int member : group.jobRanks) {
+            if (member != engine.rank) {
+                engine.outbox.sendBytes(member, header, payload);
+            }
+        }
+    }
+
+    void onAbort(long id, Failure failure) {
+        Context context = find(id);
+        if (context == null) {
+            remember(foretold, id, failure);
+        } else {
+            failHere(context.group, failure);
+        }
+    }
+
+    /// Fails every communicator that `jobRank` belongs to. Its other ranks hear of the death for themselves.
+    void failAllWith(int jobRank, Failure failure) {
+        for (Group group : all()) {
+            if (group.peerOf(jobRank) != Group.NOT_A_MEMBER) {
+                failHere(group, failure);
+            }
+        }
+    }
+
+    /// The communicators that are open or still have calls running.
+    List<Group> all() {
+        List<Group> groups = new ArrayList<>();
+        open.values().forEach(context -> groups.add(context.group));
+        return groups.stream().distinct().toList();
+    }
+
+    private void failHere(Group group, Failure failure) {
+        if (group.failure != null) {
+            return;
+        }
+        // Offers are revoked before any thread can learn that it has its buffers back.
+        engine.wire.cancel(group);
+        group.failure = failure;
+        engine.calls.fail(group, failure);
+        engine.mailboxes.fail(group, failure);
+        unheard.removeIf(earlier -> !earlier.isUnheard());
+        if (unheard.size() < REMEMBERED) {
+            unheard.add(failure);
+        }
+    }
+
+    /// A failure that no call has thrown.
+    @Nullable
+    Failure firstUnheard() {
+        return unheard.stream().filter(Failure::isUnheard).findFirst().orElse(null);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.tutti.core.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/// This rank's last calls, for telling peers and users what was called. A run of equal calls takes one entry.
+@SuppressWarnings("ReferenceEquality") // A repeated shape has the same signature object.
+final class History {
+    private final long[] contexts;
+    private final long[] firstCalls;
+    private final long[] lastCalls;
+    private final @Nullable Signature[] signatures;
+    private int newest;
+
+    History(int length) {
+        contexts = new long[length];
+        firstCalls = new long[length];
+        lastCalls = new long[length];
+        signatures = new Signature[length];
+    }
+
+    void record(Context context, long call, Signature signature) {
+        int entry = newest;
+        if (signatures[entry] != signature || contexts[entry] != context.id || lastCalls[entry] != call - 1) {
+            entry = entry + 1 == contexts.length ? 0 : entry + 1;
+            newest = entry;
+            contexts[entry] = context.id;
+            firstCalls[entry] = call;
+            if (signatures[entry] != signature) {
+                signatures[entry] = signature;
+            }
+        }
+        lastCalls[entry] = call;
+    }
+
+    @Nullable
+    Signature of(long context, long call) {
+        for (int entry = 0; entry < contexts.length; entry++) {
+            if (contexts[entry] == context && firstCalls[entry] <= call && call <= lastCalls[entry] && signatures[entry] != null) {
+                return signatures[entry];
+            }
+        }
+        return null;
+    }
+
+    /// Any remembered call with this fingerprint, which stands in for one that has been forgotten.
+    @Nullable
+    Signature withFingerprint(int fingerprint) {
+        for (Signature signature : signatures) {
+            if (signature != null && signature.fingerprint() == fingerprint) {
+                return signature;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Signature latest() {
+        return signatures[newest];
+    }
+}

@@ -1,0 +1,200 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.ElementType;
+import dev.tutti.core.engine.Answer.Standing;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.Header;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Finds out how ranks disagree. A header has room for a fingerprint only, so a rank that gets a message it cannot
+/// use, or waits long for one, asks its peer what it called, and fails the communicator with both sides' values.
+final class Inquiries {
+    /// A message that should not have come, whose sender has been asked.
+    private record Dispute(
+            Context context, long call, int source, int fingerprint, long bytes, int expectedType, @Nullable Signature own) {}
+
+    /// Marks a query, as its ordinal, that belongs to a dispute.
+    private static final int DISPUTED = 1;
+
+    private final Engine engine;
+    private final List<Dispute> disputes = new ArrayList<>();
+    private final Header header = new Header();
+
+    Inquiries(Engine engine) {
+        this.engine = engine;
+    }
+
+    /// Starts to fail the communicator over a message that no receive takes.
+    void dispute(Context context, Arrival message) {
+        if (context.group.failure != null || (hasDisputes() && disputes.stream().anyMatch(open -> open.context.group == context.group))) {
+            return;
+        }
+        Execution running = running(context.id, message.call);
+        disputes.add(new Dispute(
+                context,
+                message.call,
+                message.source,
+                message.fingerprint,
+                message.bytes,
+                running == null ? 0 : running.expectedBlockType(message.source, message.ordinal),
+                running == null ? engine.history.of(context.id, message.call) : running.signature));
+        query(message.source, context.id, message.call, DISPUTED, message.fingerprint);
+    }
+
+    /// Whether a mismatch has been seen and not yet reported.
+    boolean hasDisputes() {
+        disputes.removeIf(dispute -> dispute.context.group.failure != null);
+        return !disputes.isEmpty();
+    }
+
+    /// Reports what is known of the disputes with a rank that cannot answer any more.
+    void settleWithout(int jobRank) {
+        List.copyOf(disputes).stream().filter(dispute -> dispute.source == jobRank).forEach(dispute -> settle(dispute, null));
+    }
+
+    /// Asks `jobRank` about a call that is slow.
+    void ask(int jobRank, Execution execution) {
+        query(jobRank, execution.contextId, execution.call, 0, 0);
+    }
+
+    private void query(int jobRank, long context, long call, int flag, int fingerprint) {
+        engine.outbox.send(jobRank, header.set(Kinds.QUERY, context, call, flag, fingerprint), View.EMPTY, 0, 0, null, 0);
+    }
+
+    void onQuery(int asker, Header query) {
+        Context context = engine.groups.find(query.context);
+        if (context != null && context.group.failure != null) {
+            // The asker is about to hear of the failure, which says more.
+            return;
+        }
+        byte[] answer = Payloads.encode(answer(asker, query, context)::write);
+        engine.outbox.sendBytes(asker, header.set(Kinds.ANSWER, query.context, query.call, query.ordinal, 0), answer);
+    }
+
+    private Answer answer(int asker, Header query, @Nullable Context context) {
+        Execution running = running(query.context, query.call);
+        if (running != null) {
+            int peer = running.group().peerOf(asker);
+            int messages = running.stages == null ? running.routine.messages(peer, false) : Answer.UNKNOWN;
+            return new Answer(Standing.RUNNING, running.signature, messages, "");
+        }
+        Signature past = engine.history.of(query.context, query.call);
+        if (past != null || query.ordinal == DISPUTED || (context != null && query.call < context.nextCall)) {
+            past = past == null && query.ordinal == DISPUTED ? engine.history.withFingerprint(query.fingerprint) : past;
+            return new Answer(Standing.FINISHED, past, Answer.UNKNOWN, "");
+        }
+        if (engine.membership.isLeaving() || (context != null && context.closed)) {
+            return new Answer(Standing.CLOSED, null, 0, engine.membership.isLeaving() ? "left the job" : "closed it");
+        }
+        return new Answer(Standing.NOT_ENTERED, null, 0, engine.activity());
+    }
+
+    void onAnswer(int peer, Header about, Answer answer) {
+        if (about.ordinal == DISPUTED) {
+            List.copyOf(disputes).stream()
+                    .filter(dispute -> dispute.context.id == about.context && dispute.source == peer)
+                    .forEach(dispute -> settle(dispute, answer.signature()));
+            return;
+        }
+        Execution execution = running(about.context, about.call);
+        if (execution != null) {
+            judge(execution, peer, answer);
+        }
+    }
+
+    private void settle(Dispute dispute, @Nullable Signature theirs) {
+        Group group = dispute.context.group;
+        String here = group.describe(engine.rank);
+        String there = group.describe(dispute.source);
+        Signature own = dispute.own;
+        String what = own == null || theirs == null ? null : difference(group, own, theirs, dispute.source);
+        if (dispute.call >= dispute.context.nextCall) {
+            what = there + " called " + (theirs == null ? "it" : theirs) + ", but " + here + " closed without making that call";
+        } else if (own == null || theirs == null) {
+            what = here + " called " + remembered(own) + ", which does not fit what " + there + " called, " + remembered(theirs);
+        } else if (what == null && dispute.expectedType != 0) {
+            what = "ranks disagree on the element type: " + there + " sends " + typeName(dispute.fingerprint ^ own.fingerprint())
+                    + ", " + here + " expects " + typeName(dispute.expectedType);
+        } else if (what == null) {
+            what = "ranks disagree on the count or the algorithm of " + own + ": " + there + " sends " + dispute.bytes
+                    + " bytes, " + here + " expects 0";
+        }
+        engine.groups.mismatch(group, dispute.context.describe(dispute.call) + ": " + what);
+    }
+
+    private static String remembered(@Nullable Signature signature) {
+        return signature == null ? "something too long ago to remember" : signature.toString();
+    }
+
+    static String typeName(int fingerprint) {
+        return Stream.of(ElementType.BYTE, ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE)
+                .filter(type -> type.fingerprint() == fingerprint)
+                .map(ElementType::toString)
+                .findFirst()
+                .orElse("records of type " + Integer.toHexString(fingerprint));
+    }
+
+    private @Nullable String difference(Group group, Signature own, Signature theirs, int jobRank) {
+        return own.difference(group.describe(engine.rank), theirs, group.describe(jobRank));
+    }
+
+    /// Decides whether the answer of a peer that a slow call waits on shows a mistake.
+    private void judge(Execution execution, int jobRank, Answer answer) {
+        Group group = execution.group();
+        int peer = group.peerOf(jobRank);
+        Signature theirs = answer.signature();
+        String difference = theirs == null ? null : difference(group, execution.signature, theirs, jobRank);
+        if (difference != null) {
+            engine.groups.mismatch(group, execution.context.describe(execution.call) + ": " + difference);
+        } else if (answer.standing() == Standing.CLOSED) {
+            String message = execution.describe() + ": " + group.describe(jobRank) + " " + answer.instead()
+                    + " without making the call";
+            engine.groups.fail(group, new Failure(Failure.Kind.DEATH, jobRank, message, null));
+        } else if (answer.standing() == Standing.NOT_ENTERED) {
+            if (execution.stall != null) {
+                execution.stall.absent.put(jobRank, answer.instead());
+            }
+        } else if (willNeverSend(execution, peer, answer)) {
+            engine.groups.mismatch(
+                    group,
+                    execution.describe() + ": ranks disagree on the count or the algorithm: " + group.describe(engine.rank)
+                            + " expects " + elements(execution, execution.bytesWith(peer, true)) + ", "
+                            + group.describe(jobRank) + " sends " + (answer.messagesToAsker() > 0 ? "fewer messages" : "0"));
+        } else if (execution.stall != null) {
+            execution.stall.absent.remove(jobRank);
+        }
+    }
+
+    /// An answer comes after every message that its sender had started, so a finished peer has no more to send.
+    private static boolean willNeverSend(Execution execution, int peer, Answer answer) {
+        if (answer.standing() == Standing.FINISHED) {
+            return execution.isMissingMessageFrom(peer);
+        }
+        return execution.stages == null
+                && answer.messagesToAsker() != Answer.UNKNOWN
+                && answer.messagesToAsker() < execution.routine.messages(peer, true);
+    }
+
+    /// Fails the communicator over a message that is not as long as its receive.
+    void lengthsDiffer(Execution execution, Arrival message, long expectedBytes) {
+        Group group = execution.group();
+        engine.groups.mismatch(
+                group,
+                execution.describe() + ": ranks disagree on the count: " + group.describe(message.source) + " sends "
+                        + elements(execution, message.bytes) + ", " + group.describe(engine.rank) + " expects "
+                        + elements(execution, expectedBytes));
+    }
+
+    private static String elements(Execution execution, long bytes) {
+        int size = execution.routine.type.bytes();
+        return execution.routine.typedBlocks || bytes % size != 0 ? bytes + " bytes" : bytes / size + " elements";
+    }
+
+    private @Nullable Execution running(long context, long call) {
+        Execution execution = engine.calls.table.find(context, call);
+        return execution != null && execution.running ? execution : null;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.tutti.core.engine;
+
+/// The kinds of frame. The first four start a message and carry its address in the header; the next five carry the ids
+/// of the [Transfer]s at its two ends, the recipient's as the context and the sender's as the call.
+final class Kinds {
+    /// A whole message.
+    static final int EAGER = 0;
+    /// A message that waits for its receive: its length, the sender's transfer, and where it can be read in place.
+    static final int OFFER = 1;
+    /// Added to either of the above for a point-to-point message, whose tag takes the place of the call.
+    static final int POINT = 2;
+
+    /// Asks for an offered message to be sent.
+    static final int FETCH = 4;
+    /// The next piece of a fetched message.
+    static final int DATA = 5;
+    /// Says that an offered message has been read in place.
+    static final int READ = 6;
+    /// As [#READ], when the sender has revoked something meanwhile: asks whether this offer still stood.
+    static final int CONFIRM = 7;
+    /// Says that it did.
+    static final int CONFIRMED = 8;
+
+    /// Returns eager credit, as the call.
+    static final int CREDIT = 9;
+    /// Asks what a rank made of the call that the header names.
+    static final int QUERY = 10;
+    /// Answers that.
+    static final int ANSWER = 11;
+    /// Fails the communicator whose id is the context.
+    static final int ABORT = 12;
+    /// Says that a rank is dead.
+    static final int DEAD = 13;
+    /// Says that the sender will start no more calls.
+    static final int LEAVE = 14;
+    /// Says that the sender has seen every rank leave, and has no mismatch left to report.
+    static final int BYE = 15;
+
+    private Kinds() {}
+}

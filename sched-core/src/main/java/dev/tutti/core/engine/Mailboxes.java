@@ -1,0 +1,227 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.engine.PointCall.Verb;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.Header;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.agrona.collections.Long2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// Matches point-to-point messages as MPI does: a message meets the oldest receive that fits it, and a receive the
+/// oldest such message.
+final class Mailboxes {
+    private static final int NO_ORDINAL = -1;
+
+    private static final class Mailbox {
+        final ArrayDeque<PointCall> posted = new ArrayDeque<>();
+        final ArrivalQueue unexpected = new ArrivalQueue();
+    }
+
+    private final Engine engine;
+    private final Long2ObjectHashMap<Mailbox> byContext = new Long2ObjectHashMap<>();
+    private final Set<PointCall> pending = new LinkedHashSet<>();
+    private final Header address = new Header();
+
+    Mailboxes(Engine engine) {
+        this.engine = engine;
+    }
+
+    void begin(PointCall call) {
+        Group group = call.group();
+        pending.add(call);
+        group.context.running++;
+        if (group.failure != null) {
+            end(call, group.failure);
+            return;
+        }
+        try {
+            if (call.sends()) {
+                send(call);
+            } else {
+                post(call);
+            }
+        } catch (RuntimeException e) {
+            engine.groups.abort(call, e);
+        }
+    }
+
+    private void send(PointCall call) {
+        View source = call.buffer;
+        long context = call.group().context.id;
+        address.set(Kinds.POINT, context, call.tag, NO_ORDINAL, source.type().fingerprint());
+        if (engine.observer != null) {
+            engine.observer.sent(call.peer, context, call.tag, NO_ORDINAL, source.bytes());
+        }
+        boolean done = call.verb == Verb.SEND
+                ? engine.wire.send(call, 0, call.peer, address, source, 0, source.bytes())
+                : engine.wire.sendLong(call, 0, call.peer, address, source, 0, source.bytes(), false);
+        if (done) {
+            end(call, null);
+        }
+    }
+
+    private void post(PointCall call) {
+        Mailbox mailbox = mailbox(call.group().context.id);
+        boolean takes = call.verb == Verb.RECEIVE;
+        Arrival kept = mailbox.unexpected.isEmpty() ? null : mailbox.unexpected.find(call::matches, takes);
+        if (kept == null) {
+            mailbox.posted.addLast(call);
+            return;
+        }
+        meet(call, kept, kept.buffer, 0);
+        if (takes) {
+            engine.arrivals.release(kept);
+        }
+    }
+
+    /// The oldest waiting message that `probe` fits.
+    @Nullable
+    Envelope peek(PointCall probe) {
+        Arrival kept = mailbox(probe.group().context.id).unexpected.find(probe::matches, false);
+        return kept == null ? null : probe.envelopeOf(kept);
+    }
+
+    void onMessage(Arrival message, View payload, long offset) {
+        Mailbox mailbox = byContext.get(message.context);
+        if (mailbox != null) {
+            for (Iterator<PointCall> posted = mailbox.posted.iterator(); posted.hasNext(); ) {
+                PointCall call = posted.next();
+                if (call.matches(message)) {
+                    posted.remove();
+                    meet(call, message, payload, offset);
+                    if (call.verb == Verb.RECEIVE) {
+                        return;
+                    }
+                }
+            }
+        }
+        Context context = engine.groups.find(message.context);
+        if (context != null && (context.closed || context.group.failure != null)) {
+            refuse(context.group, message);
+        } else {
+            mailbox(message.context).unexpected.addLast(engine.arrivals.keep(message, payload, offset));
+        }
+    }
+
+    private void meet(PointCall call, Arrival message, View payload, long offset) {
+        call.envelope = call.envelopeOf(message);
+        String misfit = call.verb == Verb.PROBE ? null : misfit(call.buffer, message);
+        try {
+            if (misfit != null) {
+                engine.wire.discard(message);
+                engine.groups.mismatch(call.group(), call.describe() + ": " + misfit);
+            } else if (call.verb == Verb.PROBE || engine.wire.accept(call, 0, message, payload, offset)) {
+                end(call, null);
+            }
+        } catch (RuntimeException e) {
+            engine.groups.abort(call, e);
+        }
+    }
+
+    private static @Nullable String misfit(View buffer, Arrival message) {
+        if (message.bytes > 0 && message.fingerprint != buffer.type().fingerprint()) {
+            return "ranks disagree on the element type: the message has " + Inquiries.typeName(message.fingerprint)
+                    + ", the buffer " + buffer.type();
+        }
+        if (message.bytes > buffer.bytes()) {
+            return "ranks disagree on the count: the message has " + message.bytes / buffer.type().bytes()
+                    + " elements, the buffer " + buffer.count();
+        }
+        return null;
+    }
+
+    /// Drops a message that nobody can receive any more, which is a mismatch unless its communicator has failed.
+    private void refuse(Group group, Arrival message) {
+        engine.wire.discard(message);
+        engine.groups.mismatch(
+                group,
+                group.describe(engine.rank) + " closed communicator " + group.name + " without receiving the message from "
+                        + group.describe(message.source) + " with tag " + message.call);
+    }
+
+    void end(PointCall call, @Nullable Failure failure) {
+        Context context = call.group().context;
+        if (!pending.remove(call)) {
+            return;
+        }
+        Envelope got = call.envelope;
+        if (engine.observer != null && failure == null && call.verb == Verb.RECEIVE && got != null) {
+            int source = call.group().jobRank(call.group().firstAddressee() + got.source());
+            engine.observer.received(source, context.id, got.tag(), NO_ORDINAL, got.bytes());
+        }
+        if (call.ticket != null) {
+            call.ticket.end(failure);
+        }
+        if (--context.running == 0 && context.closed) {
+            byContext.remove(context.id);
+            engine.groups.retire(context);
+        }
+    }
+
+    List<PointCall> pending() {
+        return List.copyOf(pending);
+    }
+
+    void close(Group group) {
+        Mailbox mailbox = byContext.get(group.context.id);
+        while (mailbox != null && !mailbox.unexpected.isEmpty()) {
+            Arrival kept = mailbox.unexpected.removeFirst();
+            refuse(group, kept);
+            engine.arrivals.release(kept);
+        }
+        if (mailbox != null && mailbox.posted.isEmpty()) {
+            byContext.remove(group.context.id);
+        }
+    }
+
+    void fail(Group group, Failure failure) {
+        close(group);
+        byContext.remove(group.context.id);
+        pending().stream().filter(call -> call.group() == group).forEach(call -> end(call, failure));
+    }
+
+    /// Fails the receives whose senders have all left, and logs the calls that are slow.
+    void look(long now, long slowNanos) {
+        if (pending.isEmpty()) {
+            return;
+        }
+        for (PointCall call : pending()) {
+            int deserter = call.sends() || call.envelope != null ? Engine.ANY : deserter(call);
+            if (deserter != Engine.ANY) {
+                String message = call.describe() + ": " + call.group().describe(deserter) + " left the job without sending";
+                engine.groups.fail(call.group(), new Failure(Failure.Kind.DEATH, deserter, message, null));
+            } else if (call.stall == null) {
+                call.stall = new Stall(now, now);
+            } else if (!call.stall.logged && now - call.stall.since >= slowNanos) {
+                call.stall.logged = true;
+                Watch.log(call.group().describe(engine.rank) + " has waited " + (now - call.stall.since) / 1_000_000
+                        + " ms for " + call.describe());
+            }
+        }
+    }
+
+    /// A rank that has left, if all that could send to `receive` have; else [Engine#ANY].
+    private int deserter(PointCall receive) {
+        Group group = receive.group();
+        int[] senders = receive.peer != Engine.ANY
+                ? new int[] {receive.peer}
+                : Arrays.stream(group.jobRanks, group.firstAddressee(), group.jobRanks.length)
+                        .filter(member -> member != engine.rank)
+                        .toArray();
+        return senders.length > 0 && Arrays.stream(senders).allMatch(engine.membership::hasLeft) ? senders[0] : Engine.ANY;
+    }
+
+    private Mailbox mailbox(long context) {
+        Mailbox mailbox = byContext.get(context);
+        if (mailbox == null) {
+            mailbox = new Mailbox();
+            byContext.put(context, mailbox);
+        }
+        return mailbox;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.transport.Header;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Knows which ranks of the job are dead or have left, and takes this rank out of it.
+///
+/// Leaving has two rounds. When a rank has every peer's `LEAVE` it has seen all their messages, and so any that no
+/// call took; it reports those before its `BYE`. A rank with every peer's `BYE` has therefore heard of every mismatch.
+final class Membership {
+    private final Engine engine;
+    private final @Nullable Failure[] deaths;
+    private final BitSet left = new BitSet();
+    private final BitSet gone = new BitSet();
+    private boolean leaving;
+    private boolean saidBye;
+
+    Membership(Engine engine, int size) {
+        this.engine = engine;
+        deaths = new Failure[size];
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    boolean hasLeft(int jobRank) {
+        return left.get(jobRank);
+    }
+
+    /// Why a communicator of these ranks cannot work, if it cannot.
+    @Nullable
+    Failure deathAmong(int[] jobRanks) {
+        return Arrays.stream(jobRanks)
+                .mapToObj(member -> deaths[member])
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    void onLeave(int peer) {
+        left.set(peer);
+    }
+
+    void onBye(int peer) {
+        gone.set(peer);
+    }
+
+    void onLost(int peer, String why) {
+        if (!gone.get(peer)) {
+            declareDead(peer, why, null);
+        }
+    }
+
+    /// Expels a rank for good, and tells everyone, that rank too: it may only have been slow.
+    void declareDead(int jobRank, String why, @Nullable Throwable cause) {
+        onDeath(new Failure(Failure.Kind.DEATH, jobRank, "rank " + jobRank + " " + why, cause));
+    }
+
+    void onDeath(Failure death) {
+        int victim = death.rank;
+        if (deaths[victim] != null) {
+            return;
+        }
+        deaths[victim] = death;
+        engine.inquiries.settleWithout(victim);
+        engine.groups.failAllWith(victim, death);
+        // Every rank passes the news on, since the one that brought it may die before it has told all.
+        byte[] payload = Payloads.encode(death::write);
+        Header header = new Header().set(Kinds.DEAD, 0, 0, 0, 0);
+        for (int peer = 0; peer < deaths.length; peer++) {
+            if (peer != engine.rank && !gone.get(peer)) {
+                engine.outbox.sendBytes(peer, header, payload);
+            }
+        }
+        if (victim == engine.rank) {
+            left.set(0, deaths.length);
+            gone.set(0, deaths.length);
+        } else {
+            engine.dead[victim] = true;
+            engine.outbox.shut(victim);
+            left.set(victim);
+            gone.set(victim);
+        }
+    }
+
+    /// Starts to leave. Calls that are still pending fail, here and on their other ranks.
+    void leave() {
+        leaving = true;
+        for (Execution pending : engine.calls.table.select(execution -> execution.running)) {
+            abandon(pending);
+        }
+        engine.mailboxes.pending().forEach(this::abandon);
+        engine.groups.all().forEach(engine.groups::close);
+        tellAll(Kinds.LEAVE);
+    }
+
+    private void abandon(Operation pending) {
+        Group group = pending.group();
+        String message = group.describe(engine.rank) + " left the job with a call pending: " + pending.describe();
+        engine.groups.fail(group, new Failure(Failure.Kind.ABORT, engine.rank, message, null));
+    }
+
+    /// Takes leaving a step further, and returns whether nobody needs this rank any more.
+    boolean continueLeaving() {
+        if (!saidBye && left.cardinality() == deaths.length && !engine.inquiries.hasDisputes()) {
+            saidBye = true;
+            tellAll(Kinds.BYE);
+        }
+        return saidBye && gone.cardinality() == deaths.length;
+    }
+
+    /// Whether this rank has been declared dead, by itself or by others.
+    boolean isExpelled() {
+        return deaths[engine.rank] != null;
+    }
+
+    private void tellAll(int kind) {
+        for (int peer = 0; peer < deaths.length; peer++) {
+            engine.outbox.sendControl(peer, kind, 0, 0);
+        }
+    }
+}

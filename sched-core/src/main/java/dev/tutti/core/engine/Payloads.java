@@ -1,0 +1,38 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.memory.View;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/// Encodes the payloads of the rare frames that carry text.
+final class Payloads {
+    @FunctionalInterface
+    interface Contents {
+        void write(DataOutput out) throws IOException;
+    }
+
+    private Payloads() {}
+
+    static byte[] encode(Contents contents) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            contents.write(new DataOutputStream(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    static DataInput open(View payload, long offset, int length) {
+        byte[] bytes = new byte[length];
+        View.copy(payload, offset, View.of(Buf.of(bytes)), 0, length);
+        return new DataInputStream(new ByteArrayInputStream(bytes));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.Plan;
+import dev.tutti.core.Request;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Schedule;
+import org.jspecify.annotations.Nullable;
+
+/// A plan: a bound routine, or a script, with a context of its own.
+public final class PersistentCall implements Plan {
+    private final Engine engine;
+    private final Context context;
+    private final Routine routine;
+    private final View input;
+    private final View output;
+    private final @Nullable Script script;
+    private final Ticket ticket;
+    private boolean closed;
+
+    PersistentCall(Engine engine, Context context, Script.Binding binding, @Nullable Script script) {
+        this.engine = engine;
+        this.context = context;
+        this.script = script;
+        routine = binding.routine();
+        input = binding.input();
+        output = binding.output();
+        ticket = new Ticket(engine);
+        ticket.seenDone = true;
+    }
+
+    @Override
+    public Request start() {
+        context.group.checkUsable();
+        if (closed) {
+            throw new IllegalStateException("the plan is closed");
+        }
+        // A round that happens to be over counts as active too, so that the mistake does not depend on timing.
+        if (!ticket.seenDone) {
+            throw new IllegalStateException("the plan is still active: await its request before starting it again");
+        }
+        if (!input.alive() || !output.alive()) {
+            throw new IllegalStateException("the memory behind the plan's buffers has been closed");
+        }
+        ticket.reset();
+        if (script == null) {
+            engine.launch(context, routine, input, output, ticket);
+        } else {
+            engine.launch(context, routine.signature, script, ticket);
+        }
+        return ticket;
+    }
+
+    @Override
+    public Schedule schedule() {
+        return routine.schedule;
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            engine.progress.submit(() -> engine.groups.close(context));
+        }
+    }
+}

@@ -1,0 +1,223 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.WaitInterruptedException;
+import dev.tutti.core.WaitTimeoutException;
+import dev.tutti.core.transport.Pacing;
+import dev.tutti.core.transport.Transport;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
+import org.jspecify.annotations.Nullable;
+
+/// Decides which thread runs the engine. A caller runs it inline if the lock is free, and otherwise leaves its work in
+/// a queue for the holder. The background duty steps in only when no caller has polled since its last look.
+final class Progress {
+    static final long FOR_EVER = Long.MAX_VALUE;
+
+    /// How many steps a waiter takes before it lets go of the lock and looks at the clock.
+    private static final int STEPS_PER_TURN = 256;
+
+    private final Engine engine;
+    private final Transport transport;
+    private final Pacing pacing;
+    private final Inbox inbox;
+    private final Wire wire;
+    private final boolean spins;
+    private final EngineLock lock = new EngineLock();
+    private final Queue<Runnable> submissions = new MpscLinkedAtomicQueue<>();
+
+    /// Counts the callers' turns. The background duty reads it racily: a stale value costs one needless look.
+    private int turns;
+
+    private int turnsAtLastDuty;
+    private volatile long nextLook;
+    private volatile boolean lookDue;
+    private boolean stopped;
+
+    Progress(Engine engine, Transport transport, Wire wire) {
+        this.engine = engine;
+        this.transport = transport;
+        this.wire = wire;
+        pacing = transport.pacing();
+        inbox = new Inbox(engine);
+        spins = !pacing.crowded();
+        nextLook = pacing.nanoTime() + Watch.PERIOD_NANOS;
+    }
+
+    /// Takes the lock if it is free; whatever was submitted before has then been run.
+    boolean tryEnter() {
+        if (!lock.tryLock()) {
+            return false;
+        }
+        if (!submissions.isEmpty()) {
+            runSubmissions();
+        }
+        return true;
+    }
+
+    void exit() {
+        try {
+            if (!stopped) {
+                transport.flush();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /// Runs `task` under the lock, now or on the thread that holds it.
+    void submit(Runnable task) {
+        submissions.add(task);
+        if (tryEnter()) {
+            exit();
+        }
+    }
+
+    /// Runs `task` under the lock, on this thread.
+    <T extends @Nullable Object> T locked(Supplier<T> task) {
+        lock.lock();
+        try {
+            runSubmissions();
+            return task.get();
+        } finally {
+            exit();
+        }
+    }
+
+    void runLocked(Runnable task) {
+        locked(() -> {
+            task.run();
+            return true;
+        });
+    }
+
+    /// Takes the lock without allocating; [#exit] lets go.
+    void enter() {
+        lock.lock();
+    }
+
+    private void runSubmissions() {
+        for (Runnable task = submissions.poll(); task != null; task = submissions.poll()) {
+            task.run();
+        }
+    }
+
+    /// Does a bounded amount of whatever can be done, and returns a positive number if that was anything.
+    private int step() {
+        int work = transport.poll(inbox);
+        if (wire.isBusy()) {
+            work += wire.pump();
+        }
+        transport.flush();
+        return work;
+    }
+
+    /// Steps under the lock until `goal` is done or the turn is over, and returns whether any work was done.
+    boolean takeTurn(@Nullable Completion goal, boolean patient) {
+        if (stopped) {
+            return false;
+        }
+        turns++;
+        boolean worked = false;
+        for (int steps = 0; steps < STEPS_PER_TURN && (goal == null || !goal.isDone()); steps++) {
+            if (step() > 0) {
+                worked = true;
+            } else if (patient && spins) {
+                Thread.onSpinWait();
+            } else {
+                break;
+            }
+        }
+        if (lookDue) {
+            lookDue = false;
+            engine.watch.look(pacing.nanoTime());
+        }
+        return worked;
+    }
+
+    private boolean tryTurn(@Nullable Completion goal, boolean patient) {
+        if (!tryEnter()) {
+            return false;
+        }
+        try {
+            return takeTurn(goal, patient);
+        } finally {
+            exit();
+        }
+    }
+
+    /// Advances all calls until `goal` is done.
+    void await(Completion goal, long timeoutNanos) {
+        long start = timeoutNanos == FOR_EVER ? 0 : pacing.nanoTime();
+        for (int idleRounds = 0; ; ) {
+            boolean worked = tryTurn(goal, true);
+            if (goal.isDone()) {
+                return;
+            }
+            idleRounds = worked ? 0 : idleRounds + 1;
+            pause(idleRounds, start, timeoutNanos);
+        }
+    }
+
+    /// Advances all calls until `condition` holds. It is asked without the lock.
+    void awaitUntil(BooleanSupplier condition, long timeoutNanos) {
+        long start = pacing.nanoTime();
+        for (int idleRounds = 0; !condition.getAsBoolean(); ) {
+            idleRounds = tryTurn(null, false) ? 0 : idleRounds + 1;
+            if (!condition.getAsBoolean()) {
+                pause(idleRounds, start, timeoutNanos);
+            }
+        }
+    }
+
+    private void pause(int idleRounds, long start, long timeoutNanos) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new WaitInterruptedException("interrupted while waiting for a call");
+        }
+        long now = pacing.nanoTime();
+        long left = timeoutNanos == FOR_EVER ? FOR_EVER : timeoutNanos - (now - start);
+        if (left <= 0) {
+            throw new WaitTimeoutException("the call did not complete within " + timeoutNanos / 1e6 + " ms; it is still running");
+        }
+        if (!scheduleLook(now) && idleRounds > 0) {
+            pacing.idle(idleRounds, Math.min(left, nextLook - now));
+        }
+    }
+
+    /// Has the next turn look at the pending calls, if it is time.
+    private boolean scheduleLook(long now) {
+        if (now - nextLook < 0) {
+            return false;
+        }
+        nextLook = now + Watch.PERIOD_NANOS;
+        lookDue = true;
+        return true;
+    }
+
+    /// Advances all calls a little, and returns whether `goal` is done.
+    boolean test(@Nullable Completion goal) {
+        boolean worked = tryTurn(goal, false);
+        if (goal != null && goal.isDone()) {
+            return true;
+        }
+        scheduleLook(pacing.nanoTime());
+        if (!worked) {
+            pacing.yieldPoint();
+        }
+        return false;
+    }
+
+    /// The background duty.
+    int attendIfNeglected() {
+        scheduleLook(pacing.nanoTime());
+        boolean worked = turns == turnsAtLastDuty && tryTurn(null, false);
+        turnsAtLastDuty = turns;
+        return worked ? 1 : 0;
+    }
+
+    /// Keeps every later turn away from the transport.
+    void stop() {
+        runLocked(() -> stopped = true);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.Pending;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// A ticket whose value is made by the first thread that asks for it, outside the engine's lock.
+///
+/// @param <T> the type of the value
+public final class ResultTicket<T> extends Ticket implements Pending<T> {
+    private final Supplier<T> make;
+    private @Nullable T value;
+
+    ResultTicket(Engine engine, Supplier<T> make) {
+        super(engine);
+        this.make = make;
+    }
+
+    @Override
+    public T result() {
+        await();
+        synchronized (this) {
+            if (value == null) {
+                value = make.get();
+            }
+            return value;
+        }
+    }
+}

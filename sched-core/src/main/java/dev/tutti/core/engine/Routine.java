@@ -1,0 +1,131 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.Reducer;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Schedule;
+import dev.tutti.core.transport.Transport;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// A schedule made ready to run on one element type with one operation: all of a call but its buffers. It is
+/// immutable, and what callers cache by shape.
+public final class Routine {
+    static final int NO_STEP = -1;
+
+    final Schedule schedule;
+    final ElementType type;
+    final @Nullable Reducer reducer;
+    final Signature signature;
+    final int fingerprint;
+    final Step[] steps;
+    final int[] predecessorCounts;
+    final int[] roots;
+    final long scratchLength;
+    final View notes;
+    final boolean listens;
+    /// Whether each message has an element type of its own, which its fingerprint then covers.
+    final boolean typedBlocks;
+    /// Data is moved in pieces that are multiples of this, so that no element is cut where that matters.
+    final int granule;
+
+    /// An open hash table from peer and ordinal to the step that receives the message.
+    private final int[] receivers;
+
+    /// Prepares `schedule`, which is run as it is. Its elements are of `type`; where blocks may differ in type they
+    /// are bytes.
+    public Routine(Schedule schedule, ElementType type, @Nullable Reducer reducer, Signature signature) {
+        if (reducer != null && type.bytes() > Transport.MIN_FRAGMENT_LIMIT) {
+            throw new IllegalArgumentException("an element of a reduction may have at most "
+                    + Transport.MIN_FRAGMENT_LIMIT + " bytes, but " + type + " has " + type.bytes());
+        }
+        this.schedule = schedule;
+        this.type = type;
+        this.reducer = reducer;
+        this.signature = signature;
+        fingerprint = signature.fingerprint();
+        scratchLength = schedule.scratchLength();
+        int[] told = schedule.notes();
+        notes = told.length == 0 ? View.EMPTY : View.of(Buf.of(told));
+        listens = schedule.listens();
+        Collective collective = schedule.call().collective();
+        typedBlocks = collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
+        granule = reducer != null ? type.bytes() : Long.BYTES;
+        predecessorCounts = new int[schedule.size()];
+        steps = new Step[schedule.size()];
+        roots = linkSteps();
+        receivers = new int[Integer.highestOneBit(steps.length + 1) * 4];
+        Arrays.fill(receivers, NO_STEP);
+        for (int v = 0; v < steps.length; v++) {
+            if (steps[v].receives()) {
+                receivers[slotOf(steps[v].peer, steps[v].ordinal)] = v;
+            }
+        }
+    }
+
+    /// Fills in the steps with their edges turned forwards, and returns those that wait for nothing.
+    private int[] linkSteps() {
+        int[] unlinked = new int[steps.length];
+        int[] free = new int[steps.length];
+        int freeCount = 0;
+        for (int v = 0; v < steps.length; v++) {
+            predecessorCounts[v] = schedule.predecessorCount(v);
+            for (int edge = 0; edge < predecessorCounts[v]; edge++) {
+                unlinked[schedule.predecessor(v, edge)]++;
+            }
+            if (predecessorCounts[v] == 0) {
+                free[freeCount++] = v;
+            }
+        }
+        for (int v = 0; v < steps.length; v++) {
+            steps[v] = new Step(schedule, v, new int[unlinked[v]]);
+            for (int edge = 0; edge < predecessorCounts[v]; edge++) {
+                int earlier = schedule.predecessor(v, edge);
+                int[] successors = steps[earlier].successors;
+                successors[successors.length - unlinked[earlier]--] = v;
+            }
+        }
+        return Arrays.copyOf(free, freeCount);
+    }
+
+    /// The schedule.
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    /// What the ranks must agree on.
+    public Signature signature() {
+        return signature;
+    }
+
+    /// The same type, operation and signature for another schedule.
+    Routine with(Schedule other) {
+        return new Routine(other, type, reducer, signature);
+    }
+
+    /// The step that receives a message, or [#NO_STEP].
+    int receiverOf(int peer, int ordinal) {
+        return receivers[slotOf(peer, ordinal)];
+    }
+
+    private int slotOf(int peer, int ordinal) {
+        int mask = receivers.length - 1;
+        int slot = (int) (((((long) peer << 20) + ordinal) * Hashing.GOLDEN_RATIO) >>> 32) & mask;
+        for (int v = receivers[slot]; v != NO_STEP; v = receivers[slot]) {
+            if (steps[v].peer == peer && steps[v].ordinal == ordinal) {
+                break;
+            }
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+
+    /// The number of messages that go to `peer`, or come from it.
+    int messages(int peer, boolean incoming) {
+        return (int) Arrays.stream(steps)
+                .filter(step -> step.peer == peer && step.receives() == incoming)
+                .count();
+    }
+}

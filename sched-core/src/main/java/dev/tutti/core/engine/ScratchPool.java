@@ -1,0 +1,45 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.View;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Keeps large scratch between calls, up to a number of bytes, and forgets the least recently used first.
+final class ScratchPool {
+    private static final int MOST_VIEWS = 32;
+
+    private final long limit;
+    private final List<View> free = new ArrayList<>();
+    private long pooledBytes;
+
+    ScratchPool(long limit) {
+        this.limit = limit;
+    }
+
+    static boolean fits(View scratch, ElementType type, long count) {
+        return scratch.count() >= count && scratch.type().equals(type);
+    }
+
+    View take(ElementType type, long count) {
+        for (int index = free.size() - 1; index >= 0; index--) {
+            View candidate = free.get(index);
+            if (fits(candidate, type, count) && candidate.count() / 2 <= count) {
+                pooledBytes -= candidate.bytes();
+                return free.remove(index);
+            }
+        }
+        return View.allocate(type, count);
+    }
+
+    void give(View scratch) {
+        if (scratch.bytes() > limit) {
+            return;
+        }
+        free.add(scratch);
+        pooledBytes += scratch.bytes();
+        while (pooledBytes > limit || free.size() > MOST_VIEWS) {
+            pooledBytes -= free.removeFirst().bytes();
+        }
+    }
+}

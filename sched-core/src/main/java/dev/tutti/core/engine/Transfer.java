@@ -1,0 +1,51 @@
+package dev.tutti.core.engine;
+
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.Exposure;
+import org.jspecify.annotations.Nullable;
+
+/// One end of a message that takes more than a frame, or a long piece of local work.
+final class Transfer {
+    enum State {
+        FREE,
+        /// A send that waits to hear from its receiver.
+        OFFERED,
+        /// A send that is being copied out in pieces.
+        STREAMING,
+        /// A receive that takes those pieces.
+        FETCHING,
+        /// A receive that reads its sender's memory.
+        READING,
+        /// A receive that has read, and waits to hear that it was allowed to.
+        CONFIRMING,
+        /// A copy or reduction.
+        LOCAL
+    }
+
+    final Exposure exposure = new Exposure();
+
+    /// Its index in the low half and a generation in the high, so that a late frame cannot reach a later transfer.
+    long id;
+
+    State state = State.FREE;
+
+    /// Null once its call has failed.
+    @Nullable
+    Operation owner;
+
+    int part;
+    int peer;
+    long peersId;
+    int revocations;
+
+    /// The memory that it reads: its own when sending, its sender's when reading in place.
+    View source = View.EMPTY;
+
+    long offset;
+    long bytes;
+    long done;
+
+    Transfer(int index) {
+        id = index;
+    }
+}

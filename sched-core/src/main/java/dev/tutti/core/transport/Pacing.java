@@ -1,0 +1,31 @@
+package dev.tutti.core.transport;
+
+import java.util.concurrent.Executor;
+import java.util.function.IntSupplier;
+
+/// The engine's only source of time, idling and threads, so that a simulated transport can own all three.
+/// The engine never holds its lock while it calls [#idle] or [#yieldPoint].
+public interface Pacing {
+    /// A monotonic clock, in nanoseconds.
+    long nanoTime();
+
+    /// Whether ranks outnumber the cores that they share, so that a waiter must not spin.
+    boolean crowded();
+
+    /// Pauses a waiter that has found nothing to do `rounds` times in a row. It may return at any time, but must do so
+    /// soon after a frame arrives, the thread is interrupted, or `maxNanos` have passed.
+    void idle(int rounds, long maxNanos);
+
+    /// Marks a test that came out false: the caller may be polling in a loop.
+    void yieldPoint();
+
+    /// Calls `duty` in the background until [#stop]: again at once if it returns more than 0, else within about a
+    /// millisecond.
+    void startBackground(IntSupplier duty);
+
+    /// Runs the completion of futures, and so users' callbacks, on neither the calling thread nor the background one.
+    Executor callbacks();
+
+    /// Ends the background duty, lets the callbacks finish, and leaves no thread.
+    void stop();
+}
