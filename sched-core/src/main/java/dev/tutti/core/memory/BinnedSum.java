@@ -111,7 +111,7 @@ final class BinnedSum extends Widening {
         }
         digits[BINS] = 0;
         int lowest = (int) (sums[at] >> FLAG_BITS) - (BINS - 1);
-        return Digits.round(digits, 0, BINS + 1, lowest, kind == Kind.FLOAT);
+        return Digits.round(digits, BINS + 1, lowest, kind == Kind.FLOAT);
     }
 
     private static final class Merge implements Op.Kernel<Object> {

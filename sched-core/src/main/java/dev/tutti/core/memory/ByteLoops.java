@@ -23,6 +23,10 @@ final class ByteLoops {
     }
 
     static void reduce(BuiltIn op, byte[] a, byte[] b, byte[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = (byte) (a[i] + b[i]);
@@ -58,16 +62,32 @@ final class ByteLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(byte[] from, int at, int step, byte[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(byte[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from[at]);
+        if (toStep == Byte.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.put(toAt + i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, byte[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.get(at);
+        if (step == Byte.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.get(at + i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.get(at);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {

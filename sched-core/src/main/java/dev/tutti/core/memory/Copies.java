@@ -185,7 +185,7 @@ final class Copies {
             to.store32(toAt, from.load32(at));
         } else if (aligned && from.isArray() && from.kind == to.kind) {
             int shift = Kind.shift(from.kind);
-            System.arraycopy(from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int) (bytes >> shift));
+            betweenArrays(from.kind, from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int) (bytes >> shift));
         } else if (aligned && from.isArray()) {
             int shift = Kind.shift(from.kind);
             fromArray(from.kind, from.store, (int) (at >> shift), to.segment(), toAt, (int) (bytes >> shift));
@@ -198,6 +198,17 @@ final class Copies {
     }
 
     // One call for each type, so that the JIT folds the JDK's tests of the array and the layout.
+
+    private static void betweenArrays(int kind, Object from, int index, Object to, int toIndex, int count) {
+        switch (kind) {
+            case Kind.BYTE -> System.arraycopy((byte[]) from, index, (byte[]) to, toIndex, count);
+            case Kind.SHORT -> System.arraycopy((short[]) from, index, (short[]) to, toIndex, count);
+            case Kind.INT -> System.arraycopy((int[]) from, index, (int[]) to, toIndex, count);
+            case Kind.LONG -> System.arraycopy((long[]) from, index, (long[]) to, toIndex, count);
+            case Kind.FLOAT -> System.arraycopy((float[]) from, index, (float[]) to, toIndex, count);
+            default -> System.arraycopy((double[]) from, index, (double[]) to, toIndex, count);
+        }
+    }
 
     private static void fromArray(int kind, Object array, int index, MemorySegment to, long at, int count) {
         switch (kind) {

@@ -13,7 +13,6 @@ final class Digits {
 
     private static final int FRACTION_BITS = 52;
     private static final int LEAST_EXPONENT = -1074;
-    private static final int LEAST_FLOAT_EXPONENT = -149;
 
     private Digits() {}
 
@@ -41,56 +40,45 @@ final class Digits {
 
     /// Carries until every digit but the last is from 0 to 2^32 - 1. The last keeps the sign.
     static void carry(long[] digits, int from, int to) {
+        long carry = 0;
         for (int i = from; i < to - 1; i++) {
-            digits[i + 1] += digits[i] >> BITS;
-            digits[i] &= MASK;
+            long digit = digits[i] + carry;
+            digits[i] = digit & MASK;
+            carry = digit >> BITS;
         }
+        digits[to - 1] += carry;
     }
 
-    /// Rounds a number to the nearest double, or float, with ties to even. The digits keep their value.
+    /// Rounds the number in the first `count` digits, which it overwrites, to the nearest double, with ties to even. For
+    /// a float it rounds to odd instead, so that a cast then gives the nearest float.
     ///
-    /// @param lowest the `k` of `digits[from]`; the last digit must be left with less than 32 bits by carrying
-    static double round(long[] digits, int from, int to, int lowest, boolean toFloat) {
-        carry(digits, from, to);
-        if (digits[to - 1] < 0) {
-            negate(digits, from, to);
-            double magnitude = round(digits, from, to, lowest, toFloat);
-            negate(digits, from, to);
-            return -magnitude;
+    /// @param lowest the `k` of `digits[0]`; carrying must leave the last digit with less than 32 bits
+    static double round(long[] digits, int count, int lowest, boolean forFloat) {
+        carry(digits, 0, count);
+        long sign = digits[count - 1] >> 63;
+        for (int i = 0; i < count; i++) {
+            digits[i] = (digits[i] ^ sign) - sign;
         }
-        int top = to - 1;
-        while (top >= from && digits[top] == 0) {
+        carry(digits, 0, count);
+        int top = count - 1;
+        while (top > 0 && digits[top] == 0) {
             top--;
         }
-        if (top < from) {
+        if (digits[top] == 0) {
             return 0;
         }
-        // The leading 63 bits, of which the last also stands for all that follow.
-        long high = digits[top] << BITS | (top - 1 >= from ? digits[top - 1] : 0);
-        long low = top - 2 >= from ? digits[top - 2] : 0;
+        long high = digits[top] << BITS | (top >= 1 ? digits[top - 1] : 0);
+        long low = top >= 2 ? digits[top - 2] : 0;
         int zeros = Long.numberOfLeadingZeros(high);
         long window = high << zeros | low >>> (BITS - zeros);
-        boolean inexact = ((low << zeros & MASK) | (window & 1)) != 0;
-        for (int i = from; i < top - 2 && !inexact; i++) {
-            inexact = digits[i] != 0;
+        int dropped = forFloat ? Long.SIZE - 53 : 1;
+        long rest = (low << zeros & MASK) | (window & ((1L << dropped) - 1));
+        for (int i = 0; i < top - 2; i++) {
+            rest |= digits[i];
         }
-        long leading = window >>> 1 | (inexact ? 1 : 0);
-        int exponent = BITS * (lowest + top - from - 1) - zeros + 1 + LEAST_EXPONENT;
-
-        int dropped = Math.max(63 - (toFloat ? 24 : 53), (toFloat ? LEAST_FLOAT_EXPONENT : LEAST_EXPONENT) - exponent);
-        if (dropped > 63) {
-            return 0;
-        }
-        long kept = leading >>> dropped;
-        long rest = leading - (kept << dropped);
-        long half = 1L << (dropped - 1);
-        boolean up = rest > half || (rest == half && (kept & 1) != 0);
-        return Math.scalb((double) (up ? kept + 1 : kept), exponent + dropped);
-    }
-
-    private static void negate(long[] digits, int from, int to) {
-        for (int i = from; i < to; i++) {
-            digits[i] = -digits[i];
-        }
+        // The last bit also stands for all that follow. Scaling never rounds again: a subnormal sum is exact.
+        long leading = window >>> dropped | (Long.signum(rest) & 1);
+        int exponent = BITS * (lowest + top - 1) - zeros + dropped + LEAST_EXPONENT;
+        return Math.scalb((double) ((leading ^ sign) - sign), exponent);
     }
 }

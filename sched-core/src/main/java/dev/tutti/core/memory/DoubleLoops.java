@@ -17,6 +17,10 @@ final class DoubleLoops {
     }
 
     static void reduce(BuiltIn op, double[] a, double[] b, double[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = a[i] + b[i];
@@ -34,15 +38,31 @@ final class DoubleLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(double[] from, int at, int step, double[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(double[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putDouble(toAt, from[at]);
+        if (toStep == Double.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.putDouble(toAt + 8 * i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putDouble(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, double[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getDouble(at);
+        if (step == Double.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getDouble(at + 8 * i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getDouble(at);
+        }
     }
 }

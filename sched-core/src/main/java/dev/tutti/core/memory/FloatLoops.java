@@ -17,6 +17,10 @@ final class FloatLoops {
     }
 
     static void reduce(BuiltIn op, float[] a, float[] b, float[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = a[i] + b[i];
@@ -34,15 +38,31 @@ final class FloatLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(float[] from, int at, int step, float[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(float[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putFloat(toAt, from[at]);
+        if (toStep == Float.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.putFloat(toAt + 4 * i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putFloat(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, float[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getFloat(at);
+        if (step == Float.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getFloat(at + 4 * i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getFloat(at);
+        }
     }
 }

@@ -23,6 +23,10 @@ final class IntLoops {
     }
 
     static void reduce(BuiltIn op, int[] a, int[] b, int[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = a[i] + b[i];
@@ -58,16 +62,32 @@ final class IntLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(int[] from, int at, int step, int[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(int[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putInt(toAt, from[at]);
+        if (toStep == Integer.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.putInt(toAt + 4 * i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putInt(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, int[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getInt(at);
+        if (step == Integer.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getInt(at + 4 * i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getInt(at);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {

@@ -23,6 +23,10 @@ final class LongLoops {
     }
 
     static void reduce(BuiltIn op, long[] a, long[] b, long[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = a[i] + b[i];
@@ -58,16 +62,32 @@ final class LongLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(long[] from, int at, int step, long[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(long[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from[at]);
+        if (toStep == Long.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.putLong(toAt + 8 * i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, long[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getLong(at);
+        if (step == Long.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getLong(at + 8 * i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getLong(at);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {

@@ -22,7 +22,7 @@ abstract sealed class Memory permits View {
 
     private final boolean readOnly;
     private final boolean confined;
-    private @Nullable MemorySegment arraySegment; // Made on demand; a race makes it twice.
+    private @Nullable MemorySegment segment; // Set on demand; a race makes it twice.
 
     Memory(int kind, Object store, @Nullable ByteBuffer buffer, boolean readOnly, boolean confined) {
         this.kind = kind;
@@ -65,15 +65,12 @@ abstract sealed class Memory permits View {
     }
 
     final MemorySegment segment() {
-        if (!isArray()) {
-            return (MemorySegment) store;
+        MemorySegment known = segment;
+        if (known == null) {
+            known = isArray() ? Kind.segmentOf(kind, store) : (MemorySegment) store;
+            segment = known;
         }
-        MemorySegment segment = arraySegment;
-        if (segment == null) {
-            segment = Kind.segmentOf(kind, store);
-            arraySegment = segment;
-        }
-        return segment;
+        return known;
     }
 
     /// Returns the native address of position 0, or its offset in the array behind a heap segment.

@@ -68,7 +68,7 @@ public final class Operation implements Op {
 
     /// Returns the operation of an element lambda for the primitive `type`.
     public static Operation elementwise(String name, ElementType type, Object operator) {
-        Kernel<Object> kernel = new ElementLoop(Objects.requireNonNull(operator, "operator"));
+        Kernel<Object> kernel = ElementLoops.over(Objects.requireNonNull(operator, "operator"));
         return new Operation(name, null, false, new Binding(type, Kind.of(type), kernel, null));
     }
 

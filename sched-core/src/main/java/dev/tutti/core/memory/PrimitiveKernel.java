@@ -4,6 +4,10 @@ import dev.tutti.core.Op;
 
 /// A built-in operation on arrays of one primitive.
 record PrimitiveKernel(BuiltIn op, int kind) implements Op.Kernel<Object> {
+    /// The JIT unrolls a loop, and so vectorises it, only as far as its average run so far. Shorter runs than this stay
+    /// out of the long loops, which a program's early small calls would otherwise slow for good.
+    static final int SHORT_RUN = 16;
+
     @Override
     public void apply(Object a, Object b, Object into, int from, int to) {
         switch (kind) {

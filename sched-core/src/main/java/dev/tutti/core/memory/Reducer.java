@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /// Its kernel sees three arrays at one index, the loop that the JIT vectorises. Operands that lie otherwise reach it in
 /// pieces, through the target or a [Workspace].
 public final class Reducer {
-    /// Up to this size, values are combined one by one where they lie.
-    private static final int FEW_BYTES = 64;
+    /// Up to this many values are combined one by one where they lie.
+    private static final long FEW = 4;
 
     final Op.Kernel<Object> kernel;
     /// The kind of array that the kernel takes, or `BUFFER` if it takes segments.
@@ -58,21 +58,8 @@ public final class Reducer {
             into.checkBytes(intoByte, bytes);
         }
         BuiltIn op = primitiveOp;
-        if (op != null
-                && bytes <= FEW_BYTES
-                && left.isDirect(singly, leftByte)
-                && right.isDirect(singly, rightByte)
-                && into.isDirect(singly, intoByte)) {
-            long a = left.origin + leftByte;
-            long b = right.origin + rightByte;
-            long c = into.origin + intoByte;
-            if (elementBytes == Long.BYTES) {
-                few64(op, left, a, right, b, into, c, (int) bytes);
-            } else {
-                few32(op, left, a, right, b, into, c, (int) bytes);
-            }
-        } else if (widening != null) {
-            widening.reduce(left, leftByte, right, rightByte, into, intoByte, bytes, w);
+        if (op != null && bytes == elementBytes && allDirect(left, leftByte, right, rightByte, into, intoByte)) {
+            one(op, left, left.origin + leftByte, right, right.origin + rightByte, into, into.origin + intoByte);
         } else {
             many(left, leftByte, right, rightByte, into, intoByte, bytes, w);
         }
@@ -105,59 +92,81 @@ public final class Reducer {
         return widening;
     }
 
-    private void few64(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c, int bytes) {
-        for (int i = 0; i < bytes; i += Long.BYTES) {
-            long x = left.load64(a + i);
-            long y = right.load64(b + i);
-            into.store64(
-                    c + i,
-                    kind == Kind.LONG
-                            ? LongLoops.apply(op, x, y)
-                            : Double.doubleToRawLongBits(
-                                    DoubleLoops.apply(op, Double.longBitsToDouble(x), Double.longBitsToDouble(y))));
+    private void one(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c) {
+        if (elementBytes == Long.BYTES) {
+            into.store64(c, apply(op, left.load64(a), right.load64(b)));
+        } else {
+            into.store32(c, apply(op, left.load32(a), right.load32(b)));
         }
     }
 
-    private void few32(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c, int bytes) {
-        for (int i = 0; i < bytes; i += Integer.BYTES) {
-            int x = left.load32(a + i);
-            int y = right.load32(b + i);
-            into.store32(
-                    c + i,
-                    kind == Kind.INT
-                            ? IntLoops.apply(op, x, y)
-                            : Float.floatToRawIntBits(
-                                    FloatLoops.apply(op, Float.intBitsToFloat(x), Float.intBitsToFloat(y))));
-        }
+    private long apply(BuiltIn op, long x, long y) {
+        return kind == Kind.LONG
+                ? LongLoops.apply(op, x, y)
+                : Double.doubleToRawLongBits(DoubleLoops.apply(op, Double.longBitsToDouble(x), Double.longBitsToDouble(y)));
+    }
+
+    private int apply(BuiltIn op, int x, int y) {
+        return kind == Kind.INT
+                ? IntLoops.apply(op, x, y)
+                : Float.floatToRawIntBits(FloatLoops.apply(op, Float.intBitsToFloat(x), Float.intBitsToFloat(y)));
     }
 
     private void many(View left, long leftAt, View right, long rightAt, View into, long at, long bytes, Workspace w) {
+        if (widening != null) {
+            widening.reduce(left, leftAt, right, rightAt, into, at, bytes, w);
+            return;
+        }
+        if (primitiveOp != null && bytes <= FEW * elementBytes && allDirect(left, leftAt, right, rightAt, into, at)) {
+            for (int i = 0; i < bytes; i += elementBytes) {
+                one(primitiveOp, left, left.origin + leftAt + i, right, right.origin + rightAt + i, into, into.origin + at + i);
+            }
+            return;
+        }
         int shift = Kind.shift(kind);
         int index = indexOf(into, at);
         boolean leftInStep = index >= 0 && indexOf(left, leftAt) == index;
         boolean rightInStep = index >= 0 && indexOf(right, rightAt) == index;
         if (leftInStep && rightInStep) {
             kernel.apply(left.store, right.store, into.store, index, index + (int) (bytes >> shift));
-            return;
+        } else if (leftInStep && left.store != into.store) {
+            throughTarget(left.store, into.store, right, rightAt, into, at, bytes);
+        } else if (rightInStep && right.store != into.store) {
+            throughTarget(into.store, right.store, left, leftAt, into, at, bytes);
+        } else if (primitiveOp == BuiltIn.SUM && kind == Kind.DOUBLE && allDirect(left, leftAt, right, rightAt, into, at)) {
+            DoubleSums.add(
+                    left, left.origin + leftAt, right, right.origin + rightAt, into, into.origin + at, (int) (bytes >> 3));
+        } else {
+            staged(left, leftAt, right, rightAt, into, at, bytes, w);
         }
+    }
+
+    /// Copies the operand that is out of step into the target, which then stands for it as `a` or `b`.
+    private void throughTarget(Object a, Object b, View operand, long operandAt, View into, long at, long bytes) {
+        int shift = Kind.shift(kind);
         for (long done = 0; done < bytes; done += pieceBytes) {
             int length = (int) Math.min(pieceBytes, bytes - done);
-            int from = index + (int) (done >> shift);
-            if (leftInStep && left.store != into.store) {
-                View.copy(right, rightAt + done, into, at + done, length);
-                kernel.apply(left.store, into.store, into.store, from, from + (length >> shift));
-            } else if (rightInStep && right.store != into.store) {
-                View.copy(left, leftAt + done, into, at + done, length);
-                kernel.apply(into.store, right.store, into.store, from, from + (length >> shift));
-            } else {
-                View a = w.stage(kind, 0, length);
-                View b = w.stage(kind, 1, length);
-                View.copy(left, leftAt + done, a, 0, length);
-                View.copy(right, rightAt + done, b, 0, length);
-                kernel.apply(a.store, b.store, b.store, 0, kind == Kind.BUFFER ? length / elementBytes : length >> shift);
-                View.copy(b, 0, into, at + done, length);
-            }
+            int from = (int) ((into.origin + at + done) >> shift);
+            Copies.packed(operand, operandAt + done, into, at + done, length);
+            kernel.apply(a, b, into.store, from, from + (length >> shift));
         }
+    }
+
+    private void staged(View left, long leftAt, View right, long rightAt, View into, long at, long bytes, Workspace w) {
+        for (long done = 0; done < bytes; done += pieceBytes) {
+            int length = (int) Math.min(pieceBytes, bytes - done);
+            View a = w.stage(kind, 0, length);
+            View b = w.stage(kind, 1, length);
+            Copies.packed(left, leftAt + done, a, 0, length);
+            Copies.packed(right, rightAt + done, b, 0, length);
+            int end = kind == Kind.BUFFER ? length / elementBytes : length >> Kind.shift(kind);
+            kernel.apply(a.store, b.store, b.store, 0, end);
+            Copies.packed(b, 0, into, at + done, length);
+        }
+    }
+
+    private boolean allDirect(View left, long leftAt, View right, long rightAt, View into, long at) {
+        return left.isDirect(singly, leftAt) && right.isDirect(singly, rightAt) && into.isDirect(singly, at);
     }
 
     /// Returns the index of a byte if the view is a contiguous part of an array that the kernel takes, else -1.

@@ -23,6 +23,10 @@ final class ShortLoops {
     }
 
     static void reduce(BuiltIn op, short[] a, short[] b, short[] into, int from, int to) {
+        if (to - from < PrimitiveKernel.SHORT_RUN) {
+            for (int i = from; i < to; i++) into[i] = apply(op, a[i], b[i]);
+            return;
+        }
         switch (op) {
             case SUM -> {
                 for (int i = from; i < to; i++) into[i] = (short) (a[i] + b[i]);
@@ -58,16 +62,32 @@ final class ShortLoops {
         }
     }
 
+    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+
     static void move(short[] from, int at, int step, short[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        if (toStep == 1) {
+            for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
+        } else if (step == 1) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from[at];
+        }
     }
 
     static void move(short[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putShort(toAt, from[at]);
+        if (toStep == Short.BYTES) {
+            for (int i = 0; i < count; i++, at += step) to.putShort(toAt + 2 * i, from[at]);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putShort(toAt, from[at]);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, short[] to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getShort(at);
+        if (step == Short.BYTES) {
+            for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getShort(at + 2 * i);
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getShort(at);
+        }
     }
 
     static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {

@@ -42,9 +42,9 @@ public final class Superaccumulator implements Op.Kernel<Object> {
         }
     }
 
-    /// Returns the double, or the float, nearest to a sum. It rewrites the digits, but keeps their value.
-    public static double round(long[] sum, boolean toFloat) {
-        return sum[FLAGS] != 0 ? Digits.valueOf(sum[FLAGS]) : Digits.round(sum, 0, DIGITS, 0, toFloat);
+    /// Returns the double nearest to a sum, or one whose cast is the nearest float.
+    public static double round(long[] sum, boolean forFloat) {
+        return sum[FLAGS] != 0 ? Digits.valueOf(sum[FLAGS]) : Digits.round(sum.clone(), DIGITS, 0, forFloat);
     }
 
     @Override

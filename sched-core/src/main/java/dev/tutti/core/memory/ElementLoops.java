@@ -1,0 +1,42 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.Op;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+
+/// Gives each class of element lambda its own copy of [ElementLoop].
+///
+/// The JIT inlines a call only where it has seen one or two classes. One loop shared by a program's lambdas would make
+/// a virtual call for each element; a copy sees one lambda, and is vectorised like a built-in loop.
+final class ElementLoops extends ClassValue<Class<?>> {
+    /// A memo of a pure function, kept by each lambda's class and unloaded with it.
+    private static final ElementLoops COPIES = new ElementLoops();
+
+    private ElementLoops() {}
+
+    @SuppressWarnings("unchecked") // A copy implements what ElementLoop does.
+    static Op.Kernel<Object> over(Object operator) {
+        try {
+            return (Op.Kernel<Object>) COPIES.get(operator.getClass())
+                    .getDeclaredConstructor(Object.class)
+                    .newInstance(operator);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot make the loop for " + operator.getClass(), e);
+        }
+    }
+
+    /// Falls back on the shared loop where the class file cannot be read.
+    @Override
+    protected Class<?> computeValue(Class<?> lambdaClass) {
+        try (InputStream classFile = ElementLoop.class.getResourceAsStream("ElementLoop.class")) {
+            return classFile == null
+                    ? ElementLoop.class
+                    : MethodHandles.lookup()
+                            .defineHiddenClass(classFile.readAllBytes(), true)
+                            .lookupClass();
+        } catch (IOException | IllegalAccessException _) {
+            return ElementLoop.class;
+        }
+    }
+}
