@@ -10,8 +10,8 @@ import java.util.function.LongBinaryOperator;
 
 /// An associative operation for reductions. Immutable.
 ///
-/// The built-in operations apply to each field of a tuple, apart from [#MINLOC] and [#MAXLOC], which take pairs.
-/// Integers wrap as in Java.
+/// The built-in operations apply to each field of a tuple, apart from [#MINLOC] and [#MAXLOC], which take pairs,
+/// and [#REPRODUCIBLE_SUM]. Integers wrap as in Java.
 ///
 /// A user operation is applied in rank order unless it is declared [#commutative()]. Ranks recognise it by its name.
 /// Its code may run on any thread, on several at once, and must not make calls on a communicator.

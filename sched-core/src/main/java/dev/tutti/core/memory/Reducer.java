@@ -17,6 +17,8 @@ public final class Reducer {
     final int kind;
     /// The operation, if it is built in and works on single primitives.
     private final @Nullable BuiltIn primitiveOp;
+    /// The same, if those have 8 bytes.
+    private final @Nullable BuiltIn wordOp;
     /// The bit of `kind` if values can be combined singly, and otherwise 0.
     private final int singly;
 
@@ -29,6 +31,7 @@ public final class Reducer {
         this.kernel = kernel;
         this.kind = kind;
         this.primitiveOp = kernel instanceof PrimitiveKernel primitive ? primitive.op() : null;
+        this.wordOp = type.bytes() == Long.BYTES ? primitiveOp : null;
         this.singly = primitiveOp == null ? 0 : (1 << kind) & (View.WORDS_64 | View.WORDS_32);
         this.elementBytes = type.bytes();
         this.pieceBytes = Math.max(1, Workspace.PIECE_BYTES / elementBytes) * elementBytes;
@@ -52,14 +55,19 @@ public final class Reducer {
     /// operand, or disjoint from it. The views' own types are ignored.
     public void reduce(
             View left, long leftByte, View right, long rightByte, View into, long intoByte, long bytes, Workspace w) {
-        if ((left.slack(leftByte, bytes) | right.slack(rightByte, bytes) | into.slack(intoByte, bytes)) < 0) {
-            left.checkBytes(leftByte, bytes);
-            right.checkBytes(rightByte, bytes);
-            into.checkBytes(intoByte, bytes);
+        BuiltIn op = wordOp;
+        if (op != null && bytes == Long.BYTES && left.hasWord(leftByte) && right.hasWord(rightByte) && into.hasWord(intoByte)) {
+            long result = apply(op, left.load64(left.origin + leftByte), right.load64(right.origin + rightByte));
+            into.store64(into.origin + intoByte, result);
+            return;
         }
-        BuiltIn op = primitiveOp;
-        if (op != null && bytes == elementBytes && allDirect(left, leftByte, right, rightByte, into, intoByte)) {
-            one(op, left, left.origin + leftByte, right, right.origin + rightByte, into, into.origin + intoByte);
+        left.checkBytes(leftByte, bytes);
+        right.checkBytes(rightByte, bytes);
+        into.checkBytes(intoByte, bytes);
+        if (primitiveOp != null && bytes <= FEW * elementBytes && allDirect(left, leftByte, right, rightByte, into, intoByte)) {
+            few(primitiveOp, left, left.origin + leftByte, right, right.origin + rightByte, into, into.origin + intoByte, (int) bytes);
+        } else if (widening != null) {
+            widening.reduce(left, leftByte, right, rightByte, into, intoByte, bytes, w);
         } else {
             many(left, leftByte, right, rightByte, into, intoByte, bytes, w);
         }
@@ -92,11 +100,13 @@ public final class Reducer {
         return widening;
     }
 
-    private void one(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c) {
-        if (elementBytes == Long.BYTES) {
-            into.store64(c, apply(op, left.load64(a), right.load64(b)));
-        } else {
-            into.store32(c, apply(op, left.load32(a), right.load32(b)));
+    private void few(BuiltIn op, Memory left, long a, Memory right, long b, Memory into, long c, int bytes) {
+        for (int i = 0; i < bytes; i += elementBytes) {
+            if (elementBytes == Long.BYTES) {
+                into.store64(c + i, apply(op, left.load64(a + i), right.load64(b + i)));
+            } else {
+                into.store32(c + i, apply(op, left.load32(a + i), right.load32(b + i)));
+            }
         }
     }
 
@@ -113,16 +123,6 @@ public final class Reducer {
     }
 
     private void many(View left, long leftAt, View right, long rightAt, View into, long at, long bytes, Workspace w) {
-        if (widening != null) {
-            widening.reduce(left, leftAt, right, rightAt, into, at, bytes, w);
-            return;
-        }
-        if (primitiveOp != null && bytes <= FEW * elementBytes && allDirect(left, leftAt, right, rightAt, into, at)) {
-            for (int i = 0; i < bytes; i += elementBytes) {
-                one(primitiveOp, left, left.origin + leftAt + i, right, right.origin + rightAt + i, into, into.origin + at + i);
-            }
-            return;
-        }
         int shift = Kind.shift(kind);
         int index = indexOf(into, at);
         boolean leftInStep = index >= 0 && indexOf(left, leftAt) == index;

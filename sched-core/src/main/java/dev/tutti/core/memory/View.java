@@ -28,6 +28,9 @@ public final class View extends Memory implements Buf {
     /// One bit for each primitive kind whose values can be loaded and stored singly; none unless contiguous.
     final byte direct;
 
+    /// How many 8-byte values can be loaded and stored singly.
+    private final int words;
+
     private final ElementType type;
     private final long count;
     private final long bytes;
@@ -56,6 +59,7 @@ public final class View extends Memory implements Buf {
         this.bytes = count * type.bytes();
         boolean plain = shape == null && kind <= Kind.BUFFER && (origin & misalignment) == 0;
         this.direct = (byte) (!plain ? 0 : kind == Kind.BUFFER ? (1 << Kind.BUFFER) - 1 : 1 << kind);
+        this.words = (direct & WORDS_64) != 0 ? (int) (bytes >> 3) : 0;
     }
 
     /// Returns `buf` as the view that it is.
@@ -116,12 +120,11 @@ public final class View extends Memory implements Buf {
 
     /// Copies between views of any kinds and types. The two ranges must be disjoint or identical.
     public static void copy(View from, long fromByte, View to, long toByte, long bytes) {
-        if ((from.slack(fromByte, bytes) | to.slack(toByte, bytes)) < 0) {
-            throw from.slack(fromByte, bytes) < 0 ? from.outside(fromByte, bytes) : to.outside(toByte, bytes);
-        }
-        if (bytes == Long.BYTES && from.isDirect(WORDS_64, fromByte) && to.isDirect(WORDS_64, toByte)) {
+        if (bytes == Long.BYTES && from.hasWord(fromByte) && to.hasWord(toByte)) {
             to.store64(to.origin + toByte, from.load64(from.origin + fromByte));
         } else {
+            from.checkBytes(fromByte, bytes);
+            to.checkBytes(toByte, bytes);
             Copies.packed(from, fromByte, to, toByte, bytes);
         }
     }
@@ -443,13 +446,13 @@ public final class View extends Memory implements Buf {
         return (direct & kinds) != 0 && (at & misalignment) == 0;
     }
 
-    /// Returns a negative number if the range is not inside this view.
-    long slack(long at, long length) {
-        return at | length | (at + length) | (bytes - at - length);
+    /// Tells whether an 8-byte value at `at` is inside this view, and can be loaded and stored singly.
+    boolean hasWord(long at) {
+        return Long.compareUnsigned(Long.rotateRight(at, 3), words) < 0; // A misaligned offset becomes huge.
     }
 
     void checkBytes(long at, long length) {
-        if (slack(at, length) < 0) {
+        if ((at | length | (at + length) | (bytes - at - length)) < 0) {
             throw outside(at, length);
         }
     }
@@ -473,8 +476,11 @@ public final class View extends Memory implements Buf {
     }
 
     private long longAtByte(long at) {
+        if (hasWord(at)) {
+            return load64(origin + at);
+        }
         checkBytes(at, Long.BYTES);
-        return isDirect(WORDS_64, at) ? load64(origin + at) : Values.load(this, at, Long.BYTES);
+        return Values.load(this, at, Long.BYTES);
     }
 
     private long get(ElementType primitive, long index) {

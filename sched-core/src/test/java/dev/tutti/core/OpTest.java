@@ -1,0 +1,89 @@
+package dev.tutti.core;
+
+import static dev.tutti.core.BufTest.assertRefused;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.core.memory.Reducer;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class OpTest {
+    private static final Op MINUS = Op.ofInts("minus", (a, b) -> a - b);
+
+    @Test
+    void reduceLocalPutsItsInputOnTheLeft() {
+        int[] inout = {1, 2};
+        MINUS.reduceLocal(Buf.of(new int[] {10, 20}), Buf.of(inout));
+        assertArrayEquals(new int[] {9, 18}, inout);
+        Op.SUM.reduceLocal(Buf.of(inout).as(ElementType.INT_INT), Buf.of(inout).as(ElementType.INT_INT));
+        assertArrayEquals(new int[] {18, 36}, inout);
+    }
+
+    @Test
+    void userOperationsCommuteOnlyIfDeclared() {
+        assertFalse(MINUS.isCommutative() || MINUS.isBuiltIn());
+        assertTrue(MINUS.commutative().isCommutative());
+        assertEquals("minus", MINUS.commutative().name());
+        assertTrue(Op.MINLOC.isCommutative() && Op.REPRODUCIBLE_SUM.isBuiltIn());
+    }
+
+    @Test
+    void fingerprintsTellOperationsApartButNotInstances() {
+        Op again = Op.ofInts("minus", (a, b) -> a + -b);
+        long distinct = Stream.of(Op.SUM, Op.MAX, Op.ofInts("SUM", Integer::sum), MINUS, again, MINUS.commutative())
+                .map(op -> Reducer.of(op, ElementType.INT).fingerprint())
+                .distinct()
+                .count();
+        assertEquals(5, distinct);
+    }
+
+    @Test
+    void aWideOperationKeepsWhatItsElementsCannotHold() {
+        Op saturating = Op.widening(
+                "saturating sum",
+                ElementType.BYTE,
+                ElementType.INT,
+                (bytes, sums) -> {
+                    for (long i = 0; i < sums.count(); i++) sums.setInt(i, bytes.getByte(i));
+                },
+                Op.SUM,
+                (sums, bytes) -> {
+                    for (long i = 0; i < sums.count(); i++) {
+                        bytes.setByte(i, (byte) Math.clamp(sums.getInt(i), -128, 127));
+                    }
+                });
+        byte[] in = new byte[5000];
+        byte[] inout = new byte[5000];
+        byte[] expected = new byte[5000];
+        for (int i = 0; i < in.length; i++) {
+            in[i] = (byte) i;
+            inout[i] = 100;
+            expected[i] = (byte) Math.min(in[i] + 100, 127);
+        }
+        saturating.reduceLocal(Buf.of(in), Buf.of(inout));
+        assertArrayEquals(expected, inout);
+        assertTrue(saturating.isCommutative());
+    }
+
+    @Test
+    void misuseNamesItsCause() {
+        Buf ints = Buf.of(new int[4]);
+        Buf doubles = Buf.of(new double[4]);
+        assertRefused("BAND does not fit element type DOUBLE", () -> Op.BAND.reduceLocal(doubles, doubles));
+        assertRefused("MINLOC does not fit element type INT", () -> Op.MINLOC.reduceLocal(ints, ints));
+        assertRefused("REPRODUCIBLE_SUM does not fit", () -> Op.REPRODUCIBLE_SUM.reduceLocal(ints, ints));
+        assertRefused("minus does not fit", () -> MINUS.reduceLocal(doubles, doubles));
+        assertRefused("SUM does not fit element type DOUBLE_INT", () -> Reducer.of(Op.SUM, ElementType.DOUBLE_INT));
+        assertRefused("in is 4 INT, but inout is 4 DOUBLE", () -> Op.SUM.reduceLocal(ints, doubles));
+        assertRefused("overlap", () -> Op.SUM.reduceLocal(ints.slice(0, 2), ints.slice(1, 2)));
+        assertRefused("twice", () -> Op.SUM.reduceLocal(ints.slice(0, 2), ints.indexed(new int[] {3, 3})));
+        Buf readOnly = Buf.of(MemorySegment.ofArray(new int[4]).asReadOnly(), ElementType.INT);
+        assertRefused("read-only", () -> Op.SUM.reduceLocal(ints, readOnly));
+        assertRefused("long[]", () -> Op.ofArrays("x", ElementType.INT, long[].class, (_, _, _, _, _) -> {}));
+        assertRefused("blank", () -> Op.ofInts(" ", Integer::sum));
+    }
+}
