@@ -1,0 +1,135 @@
+package dev.tutti.cli;
+
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.CatalogueEntry;
+import dev.tutti.cli.verify.Sweep;
+import dev.tutti.cli.verify.Tally;
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.verify.Report;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.ToLongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/// `tutti verify`: runs the verifier over names of the catalogue.
+@Command(
+        name = "verify",
+        description = "Prove algorithms' schedules right, without running them.",
+        sortOptions = false,
+        footer = {
+            "%nExamples:",
+            "  tutti verify --ranks 1..64",
+            "  tutti verify allreduce --algorithm recursive-doubling --ranks 4096",
+            "  tutti verify bcast --adjoint"
+        })
+final class VerifyCommand implements Callable<Integer> {
+    private static final int MOST_RANKS = 16_384;
+    private static final Pattern RANGE = Pattern.compile("\\s*(\\d{1,9})\\s*(?:\\.\\.\\s*(\\d{1,9})\\s*)?");
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE", description = "Only this collective.")
+    @Nullable
+    String collective;
+
+    @Option(names = "--algorithm", paramLabel = "NAME", description = "Only this name; also print its costs.")
+    @Nullable
+    String algorithm;
+
+    @Option(names = "--ranks", paramLabel = "N|A..B,...", description = "The rank counts (default: ${DEFAULT-VALUE}).")
+    String ranks = "1..9";
+
+    @Option(names = "--adjoint", description = "Also verify the transpose of each schedule; costs are then its own.")
+    boolean adjoint;
+
+    @Override
+    public Integer call() {
+        List<Integer> rankCounts = rankCounts();
+        Catalogue catalogue = Catalogue.standard();
+        List<Tally> tallies;
+        try {
+            tallies = Sweep.run(catalogue, entries(catalogue), rankCounts, adjoint, spec.commandLine().getErr());
+        } catch (OutOfMemoryError e) {
+            throw new TuttiException("the schedules of " + rankCounts.getLast() + " ranks do not fit in the heap", e);
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        tallies.forEach(tally -> print(tally, out));
+        long passed = sum(tallies, Tally::passed);
+        long failed = sum(tallies, Tally::failed);
+        out.println(tallies.size() + (tallies.size() == 1 ? " name" : " names") + "; "
+                + sum(tallies, Tally::declined) + " calls declined for their needs");
+        out.println(passed + " passed, " + failed + " failed");
+        out.flush();
+        return failed == 0 && passed > 0 ? 0 : 1;
+    }
+
+    private List<Integer> rankCounts() {
+        return Arrays.stream(ranks.split(",", -1)).flatMapToInt(VerifyCommand::range).distinct().sorted().boxed().toList();
+    }
+
+    private static IntStream range(String text) {
+        Matcher range = RANGE.matcher(text);
+        if (range.matches()) {
+            int first = Integer.parseInt(range.group(1));
+            int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+            if (first >= 1 && first <= last && last <= MOST_RANKS) {
+                return IntStream.rangeClosed(first, last);
+            }
+        }
+        throw new IllegalArgumentException(
+                "--ranks takes a count or an ascending range within 1.." + MOST_RANKS + ", not '" + text + "'");
+    }
+
+    private List<CatalogueEntry> entries(Catalogue catalogue) {
+        List<Collective> collectives = collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective));
+        List<CatalogueEntry> entries = new ArrayList<>();
+        List<IllegalArgumentException> refusals = new ArrayList<>();
+        for (Collective each : collectives) {
+            try {
+                entries.addAll(algorithm == null ? catalogue.entries(each) : List.of(catalogue.find(each, algorithm)));
+            } catch (IllegalArgumentException refusal) {
+                refusals.add(refusal);
+            }
+        }
+        if (entries.isEmpty()) {
+            throw collective != null
+                    ? refusals.getFirst()
+                    : new IllegalArgumentException("no collective has the algorithm '" + algorithm
+                            + "'; name a collective to see the nearest names");
+        }
+        return entries;
+    }
+
+    private void print(Tally tally, PrintWriter out) {
+        String name = tally.entry().collective() + " " + tally.entry().name();
+        if (algorithm != null) {
+            for (Report report : tally.plainest()) {
+                out.println(tally.entry().name() + ": " + report.call() + ": " + report.cost());
+            }
+        }
+        tally.firstFailure().ifPresent(text -> out.println("FAILED " + name + " in " + tally.failed() + " of "
+                + (tally.failed() + tally.passed()) + " calls, first " + text));
+        if (tally.passed() + tally.failed() == 0) {
+            out.println("not reached: " + name + ": "
+                    + tally.firstRefusal().orElse("there is no such call between two groups"));
+        }
+    }
+
+    private static long sum(List<Tally> tallies, ToLongFunction<Tally> figure) {
+        return tallies.stream().mapToLong(figure).sum();
+    }
+}

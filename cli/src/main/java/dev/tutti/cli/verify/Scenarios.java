@@ -1,0 +1,124 @@
+package dev.tutti.cli.verify;
+
+import dev.tutti.cli.verify.Scenario.Operation;
+import dev.tutti.cli.verify.Scenario.Spread;
+import dev.tutti.cli.verify.Scenario.Topology;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Hosts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/// Chooses the calls for one collective and rank count. The first is the plainest. In the others every argument runs
+/// through its awkward values in an order of its own, so that few calls cover all values, and each rank count
+/// combines them differently.
+final class Scenarios {
+    /// Large elements reach the sizes at which algorithms cut segments or change course, with few vertices.
+    private static final List<Integer> ELEMENT_BYTES = List.of(8, 4, 1000, 5000, 40_000, 1 << 20);
+
+    private final Collective collective;
+    private final int ranks;
+    private final Random random;
+
+    /// Deals out values, and shuffles them when all have had their turn.
+    private final class Deck<T> {
+        private final List<T> values;
+        private int dealt;
+
+        Deck(List<T> values) {
+            this.values = new ArrayList<>(values);
+        }
+
+        T next() {
+            if (dealt % values.size() == 0) {
+                Collections.shuffle(values, random);
+            }
+            return values.get(dealt++ % values.size());
+        }
+    }
+
+    private Scenarios(Collective collective, int ranks) {
+        this.collective = collective;
+        this.ranks = ranks;
+        random = new Random(collective.toString().hashCode() * 31L + ranks);
+    }
+
+    /// The calls within one group, then those between two groups that have `ranks` ranks together.
+    static List<Scenario> of(Collective collective, int ranks) {
+        Scenarios scenarios = new Scenarios(collective, ranks);
+        Set<Scenario> all = new LinkedHashSet<>();
+        int wanted = ranks <= 9 ? 36 : ranks <= 64 ? 12 : ranks <= 1024 ? 4 : 1;
+        scenarios.deal(false, wanted, all);
+        if (collective.hasInterForm() && ranks > 1) {
+            scenarios.deal(true, Math.ceilDiv(wanted, 2), all);
+        }
+        return List.copyOf(all);
+    }
+
+    private void deal(boolean inter, int wanted, Set<Scenario> all) {
+        all.add(plain(inter));
+        boolean hasData = collective != Collective.BARRIER;
+        var lowSizes = new Deck<>(inter ? List.of(1, ranks / 2, ranks - 1, 1 + random.nextInt(ranks - 1)) : List.of(ranks));
+        var layouts = new Deck<>(List.of(Layout.values()));
+        var roots = new Deck<>(collective.isRooted() ? roots() : List.of(0));
+        var places = new Deck<>(collective.hasInPlaceForm() && !inter ? List.of(false, true) : List.of(false));
+        var operations = new Deck<>(collective.isReduction() ? List.of(Operation.values()) : List.of(Operation.BUILT_IN));
+        var spreads = new Deck<>(collective.isUneven() ? List.of(Spread.values()) : List.of(Spread.EVEN));
+        var topologies = new Deck<>(collective.isNeighborhood() ? List.of(Topology.values()) : List.of(Topology.RING));
+        var counts = new Deck<>(hasData ? counts() : List.of(0));
+        var sizes = new Deck<>(hasData ? ELEMENT_BYTES : List.of(Double.BYTES));
+        for (int i = 1; i < wanted; i++) {
+            int low = lowSizes.next();
+            all.add(new Scenario(
+                    collective,
+                    layouts.next().of(low, random),
+                    inter ? layouts.next().of(ranks - low, random) : null,
+                    roots.next(),
+                    places.next(),
+                    operations.next(),
+                    spreads.next(),
+                    topologies.next(),
+                    counts.next(),
+                    sizes.next()));
+        }
+    }
+
+    private Scenario plain(boolean inter) {
+        int low = inter ? ranks / 2 : ranks;
+        return new Scenario(
+                collective,
+                Layout.EQUAL_RUNS.of(low, random),
+                inter ? Hosts.single(ranks - low) : null,
+                0,
+                false,
+                Operation.BUILT_IN,
+                Spread.EVEN,
+                Topology.RING,
+                collective == Collective.BARRIER ? 0 : hasOneVector(collective) ? ranks : 1,
+                Double.BYTES);
+    }
+
+    private List<Integer> roots() {
+        return ranks <= 9
+                ? IntStream.range(0, ranks).boxed().toList()
+                : List.of(0, 1, ranks / 2, ranks - 1, random.nextInt(ranks), random.nextInt(ranks));
+    }
+
+    private List<Integer> counts() {
+        return hasOneVector(collective)
+                ? List.of(0, 1, Math.max(2, ranks - 1), ranks + 1, 2 * ranks, 2 * ranks + 3)
+                : List.of(0, 1, 1, 2, 3, 5);
+    }
+
+    /// Whether the count is that of the whole vector, not of each rank's block.
+    static boolean hasOneVector(Collective collective) {
+        return switch (collective) {
+            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> true;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,59 @@
+package dev.tutti.cli.verify;
+
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.CatalogueEntry;
+import dev.tutti.core.schedule.Collective;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.stream.Collectors;
+
+/// Verifies names over rank counts, on all cores.
+public final class Sweep {
+    private Sweep() {}
+
+    /// The tally of each entry, in their order. With `transposes`, those of the schedules are verified as well.
+    public static List<Tally> run(
+            Catalogue catalogue, List<CatalogueEntry> entries, List<Integer> rankCounts, boolean transposes, PrintWriter progress) {
+        // Selectors go last, to find their choices verified.
+        Map<Collective, List<CatalogueEntry>> groups = entries.stream()
+                .sorted(Comparator.comparing(Batch::selects))
+                .collect(Collectors.groupingBy(CatalogueEntry::collective, LinkedHashMap::new, Collectors.toList()));
+        ProgressBar bar = new ProgressBar(progress, entries.size() * rankCounts.stream().mapToDouble(Sweep::work).sum());
+        Map<CatalogueEntry, Tally> totals = new LinkedHashMap<>();
+        entries.forEach(entry -> totals.put(entry, new Tally(entry)));
+        // The verifier spreads a large call over the pool that it is called from.
+        try (ForkJoinPool pool = new ForkJoinPool()) {
+            List<ForkJoinTask<List<Tally>>> tasks = new ArrayList<>();
+            for (int ranks : rankCounts) {
+                groups.forEach((collective, names) -> tasks.add(pool.submit(() -> {
+                    Batch batch = new Batch(catalogue, collective, ranks, transposes);
+                    List<Tally> tallies = new ArrayList<>();
+                    for (CatalogueEntry entry : names) {
+                        tallies.add(batch.verify(entry));
+                        bar.advance(work(ranks));
+                    }
+                    return tallies;
+                })));
+            }
+            try {
+                for (ForkJoinTask<List<Tally>> task : tasks) {
+                    task.join().forEach(tally -> totals.computeIfAbsent(tally.entry(), Tally::new).add(tally));
+                }
+            } finally {
+                tasks.forEach(task -> task.cancel(false));
+            }
+        }
+        bar.finish();
+        return List.copyOf(totals.values());
+    }
+
+    private static double work(int ranks) {
+        return Math.pow(ranks + 8, 2);
+    }
+}
