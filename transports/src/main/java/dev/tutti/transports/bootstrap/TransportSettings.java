@@ -1,0 +1,41 @@
+package dev.tutti.transports.bootstrap;
+
+import dev.tutti.core.schedule.Hosts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/// The limits and switches of the real transports.
+///
+/// @param shmDirectory where shared-memory files are made, unless the launcher has made a directory for the job
+/// @param ringBytes the payload that fits between one pair of ranks, or 0 to choose by the number of ranks
+/// @param rendezvousOnly whether every send waits for its receive
+/// @param joinTimeout how long to wait for the other ranks to start
+/// @param failureTimeout how long a rank may give no sign of life
+/// @param layout hosts to pretend that the ranks are on, in place of the real ones
+public record TransportSettings(
+        Path shmDirectory,
+        long ringBytes,
+        boolean rendezvousOnly,
+        Duration joinTimeout,
+        Duration failureTimeout,
+        @Nullable Hosts layout) {
+    /// What users get unless they ask otherwise.
+    public static final TransportSettings DEFAULT =
+            new TransportSettings(defaultDirectory(), 0, false, Duration.ofSeconds(60), Duration.ofSeconds(30), null);
+
+    private static Path defaultDirectory() {
+        Path inMemory = Path.of("/dev/shm");
+        return Files.isWritable(inMemory) ? inMemory : Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    /// The declared layout if there is one, and otherwise the real one.
+    public Hosts layoutOr(Hosts real) {
+        if (layout != null && layout.ranks() != real.ranks()) {
+            throw new IllegalArgumentException(
+                    "the declared layout has " + layout.ranks() + " ranks, but the job has " + real.ranks());
+        }
+        return layout != null ? layout : real;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tutti.transports.ring;
+
+import dev.tutti.core.transport.Transport;
+import org.agrona.BitUtil;
+
+/// The layout of a ring, which carries frames from one writer to one reader.
+///
+/// Each frame takes one slot: a cache line with its header, and its payload too if that is short. The reader polls the
+/// next slot's stamp, which the writer stores last, so a short message costs one cache miss and there is no shared
+/// index. Longer payloads follow each other in a separate data area, where old bytes cannot pass for a stamp. The reader
+/// publishes how far it has come on a line of its own, which the writer looks at only when the ring seems full.
+///
+/// @param slots the number of slots, a power of two
+/// @param dataBytes the size of the data area, a power of two
+public record RingShape(int slots, int dataBytes) {
+    static final int LINE = 64;
+    static final int MOST_SLOTS = 256;
+
+    // The reader's line, padded against the prefetch of neighbouring lines.
+    static final int SLOTS_READ = 0;
+    static final int DATA_READ = 8;
+    static final int FIRST_SLOT = 2 * LINE;
+
+    // A slot. The stamp holds the frame's number from 1, its kind and the size of its payload.
+    static final int CONTEXT = 8;
+    static final int CALL = 16;
+    static final int ORDINAL = 24;
+    static final int FINGERPRINT = 28;
+    static final int INLINE = 32;
+    static final int INLINE_BYTES = LINE - INLINE;
+    static final int KIND_SHIFT = 24;
+
+    private static final int LEAST_DATA = 4 * Transport.MIN_FRAGMENT_LIMIT;
+    private static final int MOST_DATA = 1 << 30;
+    private static final int DEFAULT_DATA = 256 << 10;
+    private static final int DEFAULT_DATA_FOR_EACH_RANK = 1 << 20;
+    private static final int LARGEST_FRAGMENT = 16 << 10;
+
+    /// The shape for `ranks` ranks on a host, with at least `wantedBytes` of data unless that is 0.
+    public static RingShape of(int ranks, long wantedBytes) {
+        if (wantedBytes < 0 || wantedBytes > MOST_DATA) {
+            throw new IllegalArgumentException("a ring holds at most " + MOST_DATA + " bytes, not " + wantedBytes);
+        }
+        long data = wantedBytes > 0 ? wantedBytes : Math.min(DEFAULT_DATA, DEFAULT_DATA_FOR_EACH_RANK / ranks);
+        int dataBytes = BitUtil.findNextPositivePowerOfTwo((int) Math.max(data, LEAST_DATA));
+        return new RingShape(Math.min(dataBytes / 1024, MOST_SLOTS), dataBytes);
+    }
+
+    /// The size of the reader's line and the slots.
+    public int slotBytes() {
+        return FIRST_SLOT + slots * LINE;
+    }
+
+    /// The largest payload: small enough that the reader works on one while the writer fills the next.
+    public int fragmentLimit() {
+        return Math.min(dataBytes / 4, LARGEST_FRAGMENT);
+    }
+
+    int slotAt(long frame) {
+        return FIRST_SLOT + ((int) frame & (slots - 1)) * LINE;
+    }
+
+    /// Where a payload starts if the one before ended at `position`: it never wraps round.
+    long place(long position, int bytes) {
+        int room = dataBytes - offsetOf(position);
+        return bytes <= room ? position : position + room;
+    }
+
+    int offsetOf(long position) {
+        return (int) position & (dataBytes - 1);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tutti.transports.ring;
+
+import dev.tutti.core.transport.Pacing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.AgentRunner;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/// Real time and real threads. A waiter spins, then yields, then parks for longer and longer; nobody wakes it.
+public final class ThreadPacing implements Pacing {
+    private static final int SPINNING_ROUNDS = 8;
+    private static final int YIELDING_ROUNDS = 300;
+    private static final long PARK_STEP_NANOS = 2_000;
+    private static final long LONGEST_PARK_NANOS = 1_000_000;
+    private static final int BACKGROUND_YIELDS = 100;
+    private static final long SHORTEST_BACKGROUND_PARK_NANOS = 20_000;
+    /// Callbacks may block, in a collective for instance, without holding up other futures, up to this many.
+    private static final int CALLBACK_THREADS = 16;
+
+    private final int rank;
+    private final boolean crowded;
+    private final List<Thread> threads = new ArrayList<>();
+    private @Nullable AgentRunner background;
+    private @Nullable ThreadPoolExecutor callbacks;
+
+    /// The pacing of `rank`, one of `ranksOnHost` that share this machine's cores.
+    public ThreadPacing(int rank, int ranksOnHost) {
+        this.rank = rank;
+        crowded = ranksOnHost > Runtime.getRuntime().availableProcessors();
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public boolean crowded() {
+        return crowded;
+    }
+
+    @Override
+    public void idle(int rounds, long maxNanos) {
+        if (rounds > YIELDING_ROUNDS) {
+            LockSupport.parkNanos(Math.min(maxNanos, Math.min(LONGEST_PARK_NANOS, (rounds - YIELDING_ROUNDS) * PARK_STEP_NANOS)));
+        } else if (crowded || rounds > SPINNING_ROUNDS) {
+            yieldCore();
+        }
+    }
+
+    @Override
+    public void yieldPoint() {
+        if (crowded) {
+            yieldCore();
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // The peer that we wait for may need this core.
+    private static void yieldCore() {
+        Thread.yield();
+    }
+
+    @Override
+    public synchronized void startBackground(IntSupplier duty) {
+        Agent agent = new Agent() {
+            @Override
+            public int doWork() {
+                return duty.getAsInt();
+            }
+
+            @Override
+            public String roleName() {
+                return "tutti-progress-" + rank;
+            }
+        };
+        background = new AgentRunner(
+                new BackoffIdleStrategy(0, BACKGROUND_YIELDS, SHORTEST_BACKGROUND_PARK_NANOS, LONGEST_PARK_NANOS),
+                error -> System.getLogger("dev.tutti").log(System.Logger.Level.ERROR, "progress failed", error),
+                null,
+                agent);
+        newThread(background, agent.roleName()).start();
+    }
+
+    @Override
+    public synchronized Executor callbacks() {
+        if (callbacks == null) {
+            callbacks = new ThreadPoolExecutor(
+                    CALLBACK_THREADS,
+                    CALLBACK_THREADS,
+                    0,
+                    TimeUnit.SECONDS,
+                    new LinkedBlockingQueue<>(),
+                    task -> newThread(task, "tutti-callback-" + rank));
+        }
+        return callbacks;
+    }
+
+    private Thread newThread(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        synchronized (threads) {
+            threads.add(thread);
+        }
+        return thread;
+    }
+
+    @Override
+    public void stop() {
+        AgentRunner runner;
+        synchronized (this) {
+            runner = background;
+            if (callbacks != null) {
+                callbacks.shutdown();
+            }
+        }
+        if (runner != null) {
+            runner.close();
+        }
+        List<Thread> started;
+        synchronized (threads) {
+            started = List.copyOf(threads);
+        }
+        started.forEach(ThreadPacing::awaitEnd);
+    }
+
+    /// Waits for a thread to end, unless it is this one; an interrupt ends the wait and stays set.
+    public static void awaitEnd(Thread thread) {
+        try {
+            if (!thread.equals(Thread.currentThread())) {
+                thread.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

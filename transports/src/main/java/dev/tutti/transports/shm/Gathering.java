@@ -1,0 +1,155 @@
+package dev.tutti.transports.shm;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.transports.ring.RingShape;
+import dev.tutti.transports.shm.Mailroom.Word;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/// Brings the ranks of a host together. Each writes its file under a temporary name, renames it, maps the others', and
+/// unlinks its own once all have mapped it, so that no way of dying leaves a file after that. A rank that cannot write
+/// its file shows an empty marker instead, which needs no space.
+final class Gathering {
+    private static final long POLL_NANOS = 500_000;
+    /// How long a failed rank leaves its marker up for peers that are still starting.
+    private static final Duration MARKER_TIME = Duration.ofSeconds(3);
+    /// How long all markers stay once all are up, so that every rank sees them.
+    private static final long MARKER_LINGER_NANOS = 50_000_000;
+
+    private final ShmJob job;
+    private final int rank;
+    private final RingShape shape;
+    private final Arena arena;
+    private final Duration timeout;
+    private final long start = System.nanoTime();
+    private final long fileBytes;
+    private final Map<Integer, Mailroom> rooms = new HashMap<>();
+
+    Gathering(ShmJob job, int rank, RingShape shape, Arena arena, Duration timeout) {
+        this.job = job;
+        this.rank = rank;
+        this.shape = shape;
+        this.arena = arena;
+        this.timeout = timeout;
+        fileBytes = Mailroom.bytes(job.members().size(), shape);
+    }
+
+    /// Every member's mailroom, by its rank in the job.
+    Map<Integer, Mailroom> gather() {
+        try {
+            Mailroom own = publish();
+            awaitAll("have not started", this::attach);
+            awaitAll("have not mapped this rank's file", _ -> own.get(Word.ATTACHED) == rooms.size() - 1);
+            MappedFiles.delete(job.file(rank, "rings"));
+            own.set(Word.UNLINKED, 1);
+            awaitAll("have not finished joining", member -> rooms.getOrDefault(member, own).get(Word.UNLINKED) == 1);
+            return rooms;
+        } catch (NoRoom e) {
+            MappedFiles.delete(job.file(rank, "rings"));
+            showMarker();
+            throw new TuttiException(
+                    "cannot set up shared memory in " + job.directory() + ": " + job.members().size() + " ranks need "
+                            + fileBytes * job.members().size() + " bytes there, and " + e.getMessage(),
+                    e.getCause());
+        } finally {
+            MappedFiles.delete(job.file(rank, "rings"));
+        }
+    }
+
+    private Mailroom publish() {
+        Path draft = job.file(rank, "draft");
+        try {
+            Mailroom own = new Mailroom(MappedFiles.create(draft, fileBytes, arena), shape);
+            own.set(Word.VERSION, Mailroom.VERSION);
+            own.set(Word.PID, ProcessHandle.current().pid());
+            Files.move(draft, job.file(rank, "rings"), StandardCopyOption.ATOMIC_MOVE);
+            rooms.put(rank, own);
+            return own;
+        } catch (IOException e) {
+            throw new NoRoom("rank " + rank + " could not write its file: " + e, e);
+        }
+    }
+
+    private boolean attach(int member) {
+        Path file = job.file(member, "rings");
+        if (rooms.containsKey(member) || !Files.exists(file)) {
+            return rooms.containsKey(member);
+        }
+        MemorySegment memory;
+        try {
+            memory = MappedFiles.open(file, arena);
+        } catch (IOException e) {
+            if (Files.exists(file)) {
+                throw new TuttiException("cannot map " + file + " of rank " + member + ": " + e, e);
+            }
+            return false;
+        }
+        if (memory.byteSize() != fileBytes || new Mailroom(memory, shape).get(Word.VERSION) != Mailroom.VERSION) {
+            throw new TuttiException("rank " + member + " runs another version of Tutti than rank " + rank
+                    + ", or has another ring size: its file has " + memory.byteSize() + " bytes, not " + fileBytes);
+        }
+        Mailroom room = new Mailroom(memory, shape);
+        rooms.put(member, room);
+        room.increment(Word.ATTACHED);
+        return true;
+    }
+
+    private void awaitAll(String otherwise, IntPredicate ready) {
+        while (true) {
+            List<Integer> missing = job.members().stream().filter(member -> !ready.test(member)).toList();
+            if (missing.isEmpty()) {
+                return;
+            }
+            for (int member : job.members()) {
+                if (hasFailed(member)) {
+                    throw new NoRoom("rank " + member + " could not write its file", null);
+                }
+            }
+            if (Thread.currentThread().isInterrupted() || System.nanoTime() - start > timeout.toNanos()) {
+                throw new TuttiException("rank " + rank + " gave up joining in " + job.directory() + " after "
+                        + (System.nanoTime() - start) / 1_000_000 + " ms: some of ranks " + missing + " " + otherwise);
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
+    private boolean hasFailed(int member) {
+        return Files.exists(job.file(member, "failed"));
+    }
+
+    private void showMarker() {
+        Path marker = job.file(rank, "failed");
+        try {
+            Files.createFile(marker);
+        } catch (IOException e) {
+            // Nothing can be made there, so the peers fail in the same way.
+            return;
+        }
+        long since = System.nanoTime();
+        while (!job.members().stream().allMatch(this::hasFailed) && System.nanoTime() - since < MARKER_TIME.toNanos()) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+        LockSupport.parkNanos(MARKER_LINGER_NANOS);
+        MappedFiles.delete(marker);
+    }
+
+    /// Some rank could not write its file.
+    private static final class NoRoom extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        NoRoom(String message, @Nullable Throwable cause) {
+            super(message, cause);
+        }
+    }
+}

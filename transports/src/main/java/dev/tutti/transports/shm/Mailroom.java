@@ -1,0 +1,69 @@
+package dev.tutti.transports.shm;
+
+import dev.tutti.transports.ring.Ring;
+import dev.tutti.transports.ring.RingShape;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.BitUtil;
+
+/// One rank's mapped file: a few words that it publishes, then the rings that the members of its host write to it.
+final class Mailroom {
+    /// The published words, each on a cache line of its own.
+    enum Word {
+        /// Identifies this layout.
+        VERSION,
+        PID,
+        /// How many members have mapped the file; the only word that others write.
+        ATTACHED,
+        /// 1 once the file has no name any more.
+        UNLINKED,
+        HEARTBEAT,
+        REVOCATIONS,
+        /// 1 once the rank has closed its transport.
+        CLOSED
+    }
+
+    static final long VERSION = 0x5475747469_000001L;
+
+    private static final VarHandle LONGS = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final int PAGE = 4096;
+    private static final int WORD_SPACING = 128;
+
+    private final MemorySegment memory;
+    private final RingShape shape;
+    private final ByteBuffer words;
+
+    Mailroom(MemorySegment memory, RingShape shape) {
+        this.memory = memory;
+        this.shape = shape;
+        words = memory.asSlice(0, PAGE).asByteBuffer();
+    }
+
+    static long bytes(int members, RingShape shape) {
+        return PAGE + members * ringBytes(shape);
+    }
+
+    private static long ringBytes(RingShape shape) {
+        return BitUtil.align((long) shape.slotBytes() + shape.dataBytes(), PAGE);
+    }
+
+    /// The ring that member number `index` writes.
+    Ring ring(int index) {
+        return Ring.in(memory.asSlice(bytes(index, shape), ringBytes(shape)), shape);
+    }
+
+    long get(Word word) {
+        return (long) LONGS.getVolatile(words, word.ordinal() * WORD_SPACING);
+    }
+
+    void set(Word word, long value) {
+        LONGS.setVolatile(words, word.ordinal() * WORD_SPACING, value);
+    }
+
+    void increment(Word word) {
+        long unused = (long) LONGS.getAndAdd(words, word.ordinal() * WORD_SPACING, 1L);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.tutti.transports.shm;
+
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Exposure;
+import dev.tutti.core.transport.SharedRegion;
+import dev.tutti.transports.bootstrap.TransportSettings;
+import dev.tutti.transports.ring.RingShape;
+import dev.tutti.transports.ring.RingTransport;
+import dev.tutti.transports.shm.Mailroom.Word;
+import java.lang.foreign.Arena;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Processes of one host. Messages stream through rings in mapped files, except that a long one in a collective
+/// allocation is read where it lies.
+public final class ShmTransport extends RingTransport {
+    private final ShmJob job;
+    private final Arena arena;
+    /// By rank in the job; only members have one.
+    private final Mailroom[] rooms;
+
+    private final Watchdog watchdog;
+    /// Replaced, not changed, since the engine reads it without this object's monitor.
+    @SuppressWarnings("VolatileArrayField")
+    private volatile Allocation[] allocations = {};
+
+    @SuppressWarnings("this-escape") // The watchdog starts only after construction.
+    private ShmTransport(
+            ShmJob job, int rank, Hosts hosts, TransportSettings settings, Arena arena, Mailroom[] rooms, Map<Integer, Mailroom> byRank) {
+        super(
+                rank,
+                hosts,
+                job.members(),
+                settings.rendezvousOnly(),
+                peer -> rooms[peer].ring(job.members().indexOf(rank)),
+                peer -> rooms[rank].ring(job.members().indexOf(peer)));
+        this.job = job;
+        this.arena = arena;
+        this.rooms = rooms;
+        watchdog = new Watchdog(this, rooms[rank], byRank, job, settings.failureTimeout());
+    }
+
+    /// Waits for the other members of `job`, and returns the transport of `rank`, which reaches those members only.
+    ///
+    /// @param hosts the layout that the transport reports
+    public static ShmTransport join(ShmJob job, int rank, Hosts hosts, TransportSettings settings) {
+        RingShape shape = RingShape.of(job.members().size(), settings.ringBytes());
+        Arena arena = Arena.ofShared();
+        try {
+            Map<Integer, Mailroom> byRank = new Gathering(job, rank, shape, arena, settings.joinTimeout()).gather();
+            Mailroom[] rooms = new Mailroom[hosts.ranks()];
+            byRank.forEach((member, room) -> rooms[member] = room);
+            ShmTransport transport = new ShmTransport(job, rank, hosts, settings, arena, rooms, byRank);
+            transport.watchdog.start();
+            return transport;
+        } catch (RuntimeException e) {
+            arena.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public String name() {
+        return "shm";
+    }
+
+    @Override
+    public boolean expose(int peer, View view, long offset, long bytes, Exposure into) {
+        Allocation[] open = allocations;
+        long address = open.length == 0 ? -1 : view.nativeAddress(offset, bytes);
+        if (address == -1) {
+            return false;
+        }
+        for (Allocation allocation : open) {
+            long within = allocation.offsetOf(address, bytes);
+            if (within >= 0 && allocation.partOf(peer) != null) {
+                into.key = allocation.key;
+                into.offset = within;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public @Nullable View reach(int peer, long key) {
+        for (Allocation allocation : allocations) {
+            if (allocation.key == key) {
+                return allocation.partOf(peer);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void revoke() {
+        rooms[rank()].increment(Word.REVOCATIONS);
+    }
+
+    @Override
+    public int revocations(int rank) {
+        VarHandle.acquireFence();
+        return (int) rooms[rank].get(Word.REVOCATIONS);
+    }
+
+    @Override
+    public SharedRegion allocate(long key, long bytes) {
+        // Without its top bit, no key is Exposure.NONE.
+        Allocation allocation = new Allocation(job, rank(), hosts().ranks(), key & Long.MAX_VALUE, bytes, this::forget);
+        synchronized (this) {
+            allocations = Stream.concat(Arrays.stream(allocations), Stream.of(allocation)).toArray(Allocation[]::new);
+        }
+        return allocation;
+    }
+
+    private synchronized void forget(Allocation closed) {
+        allocations = Arrays.stream(allocations).filter(open -> !open.equals(closed)).toArray(Allocation[]::new);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (arena.scope().isAlive()) {
+            rooms[rank()].set(Word.CLOSED, 1);
+            watchdog.stop();
+            Arrays.stream(allocations).forEach(Allocation::seal);
+            arena.close();
+        }
+    }
+}
