@@ -77,6 +77,7 @@ public class KernelBenchmark {
         Arena arena;
 
         @Setup
+        @SuppressWarnings("MustBeClosedChecker") // By the tear-down.
         public void open() throws IOException {
             arena = Arena.ofShared();
             if (jvm == Jvm.POLLUTED) {
@@ -90,7 +91,9 @@ public class KernelBenchmark {
         }
 
         double[] noise(int extra) {
-            return new Random(extra).doubles(bytes / Double.BYTES + extra, -1, 1).toArray();
+            return new Random(extra)
+                    .doubles(bytes / Double.BYTES + extra, -1, 1)
+                    .toArray();
         }
 
         View array(int offset) {
@@ -189,7 +192,10 @@ public class KernelBenchmark {
 
     @Benchmark
     public double exactDot(Vectors v) {
-        return v.exact.clear().addProducts(v.values, v.spread, 0, v.values.length).doubleValue();
+        return v.exact
+                .clear()
+                .addProducts(v.values, v.spread, 0, v.values.length)
+                .doubleValue();
     }
 
     @Benchmark

@@ -48,8 +48,7 @@ final class KernelPollution {
             int bytes = 8 << random.nextInt(8);
             if (!into.readOnly()) {
                 View.copy(left, 0, into, 0, bytes);
-                Reducer.of(pick(random, ops.get(t)), types.get(t))
-                        .reduce(left, 0, right, 0, into, 0, bytes, workspace);
+                Reducer.of(pick(random, ops.get(t)), types.get(t)).reduce(left, 0, right, 0, into, 0, bytes, workspace);
             }
         }
     }

@@ -131,8 +131,8 @@ public sealed interface Buf permits View {
 
     /// Returns the same bytes as elements of `type`: ints as [ElementType#INT_INT] pairs, or pairs as ints.
     ///
-    /// @throws IllegalArgumentException if the bytes are not a whole number of elements, or if both types are made of
-    ///     one primitive, these differ, and neither is `byte`
+    /// @throws IllegalArgumentException if the bytes are not a whole number of elements, or if the two types are
+    ///     made of different primitives, neither of which is `byte`
     Buf as(ElementType type);
 
     /// Cuts adjacent blocks from the start of this view, one for each peer.

@@ -167,6 +167,7 @@ public final class ElementType {
         }
     }
 
+    @SuppressWarnings("IfChainToSwitch") // The constants come through here, and a first pattern switch slows start-up.
     private static void flatten(MemoryLayout layout, List<Field> fields) {
         if (layout instanceof ValueLayout value) {
             append(fields, fieldOf(value));

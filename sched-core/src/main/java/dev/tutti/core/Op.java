@@ -53,9 +53,9 @@ public sealed interface Op permits Operation {
     interface Kernel<A> {
         /// Sets `into[i] = left[i] op right[i]` for `from <= i < to`, and touches nothing else.
         ///
-        /// The range holds whole elements. It counts array slots (two for each pair), or records in a segment. `into`
-        /// may be `left` or `right`, so read all fields of an element before writing any. The arguments are lent only
-        /// for this call.
+        /// The range holds whole elements. It counts array slots (two for each pair), or records in a segment.
+        /// `into` may be `left` or `right`, so read all fields of an element before writing any. The arguments
+        /// are lent only for this call.
         void apply(A left, A right, A into, int from, int to);
     }
 

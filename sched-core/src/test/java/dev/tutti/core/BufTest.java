@@ -84,7 +84,8 @@ class BufTest {
     @Test
     void emptyBlocksMayLieAnywhere() {
         assertEquals(0, ten.strided(99, 0, 5, 7).count());
-        assertEquals(0, ten.subarray(new int[] {0, 5}, new int[] {0, 2}, new int[2]).count());
+        assertEquals(
+                0, ten.subarray(new int[] {0, 5}, new int[] {0, 2}, new int[2]).count());
         Blocks blocks = ten.cut(new int[] {0, 2, 0}, new int[] {-5, 3, 99});
         assertArrayEquals(new int[] {3, 4}, blocks.get(1).toIntArray());
         assertEquals(0, blocks.get(2).count());
@@ -121,7 +122,8 @@ class BufTest {
     @Test
     void pairsMayStraddleGaps() {
         Buf pairs = ten.strided(4, 1, 3).as(INT_INT);
-        assertArrayEquals(new int[] {6, 9, 0, 3}, pairs.indexed(new int[] {1, 0}).toIntArray());
+        assertArrayEquals(
+                new int[] {6, 9, 0, 3}, pairs.indexed(new int[] {1, 0}).toIntArray());
     }
 
     @Test
@@ -157,7 +159,10 @@ class BufTest {
                 ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
         assertNotEquals(INT, ElementType.of(JAVA_INT.withOrder(foreign)));
         assertNotEquals(INT, INT_INT);
-        assertEquals("{INT, FLOAT[3]}", ElementType.of(structLayout(JAVA_INT, sequenceLayout(3, JAVA_FLOAT))).toString());
+        assertEquals(
+                "{INT, FLOAT[3]}",
+                ElementType.of(structLayout(JAVA_INT, sequenceLayout(3, JAVA_FLOAT)))
+                        .toString());
         assertRefused("layout", () -> ElementType.of(structLayout()));
         assertRefused("length", () -> ElementType.tuple(INT, 0));
         assertRefused("length", () -> ElementType.tuple(LONG, Integer.MAX_VALUE));

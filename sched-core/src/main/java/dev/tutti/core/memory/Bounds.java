@@ -110,8 +110,8 @@ final class Bounds {
         return wide;
     }
 
-    private static boolean fits(long offset, long count, long length) {
-        return (offset | count) >= 0 && count <= length - offset;
+    private static boolean fits(long start, long size, long limit) {
+        return (start | size) >= 0 && size <= limit - start;
     }
 
     private static long mostElements(View view) {

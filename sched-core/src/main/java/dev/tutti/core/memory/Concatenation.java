@@ -41,7 +41,7 @@ final class Concatenation {
             return first;
         }
         for (View part : parts) {
-            if (part.store != first.store || !part.isContiguous() || !part.type().equals(type)) {
+            if (!part.sharesStore(first) || !part.isContiguous() || !part.type().equals(type)) {
                 return View.ofParts(new Concatenation(parts.toArray(new View[0])), type);
             }
         }

@@ -185,7 +185,8 @@ final class Copies {
             to.store32(toAt, from.load32(at));
         } else if (aligned && from.isArray() && from.kind == to.kind) {
             int shift = Kind.shift(from.kind);
-            betweenArrays(from.kind, from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int) (bytes >> shift));
+            betweenArrays(from.kind, from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int)
+                    (bytes >> shift));
         } else if (aligned && from.isArray()) {
             int shift = Kind.shift(from.kind);
             fromArray(from.kind, from.store, (int) (at >> shift), to.segment(), toAt, (int) (bytes >> shift));
@@ -212,23 +213,28 @@ final class Copies {
 
     private static void fromArray(int kind, Object array, int index, MemorySegment to, long at, int count) {
         switch (kind) {
-                case Kind.BYTE -> MemorySegment.copy((byte[]) array, index, to, ValueLayout.JAVA_BYTE, at, count);
-                case Kind.SHORT -> MemorySegment.copy((short[]) array, index, to, ValueLayout.JAVA_SHORT_UNALIGNED, at, count);
-                case Kind.INT -> MemorySegment.copy((int[]) array, index, to, ValueLayout.JAVA_INT_UNALIGNED, at, count);
-                case Kind.LONG -> MemorySegment.copy((long[]) array, index, to, ValueLayout.JAVA_LONG_UNALIGNED, at, count);
-                case Kind.FLOAT -> MemorySegment.copy((float[]) array, index, to, ValueLayout.JAVA_FLOAT_UNALIGNED, at, count);
-                default -> MemorySegment.copy((double[]) array, index, to, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, count);
+            case Kind.BYTE -> MemorySegment.copy((byte[]) array, index, to, ValueLayout.JAVA_BYTE, at, count);
+            case Kind.SHORT ->
+                MemorySegment.copy((short[]) array, index, to, ValueLayout.JAVA_SHORT_UNALIGNED, at, count);
+            case Kind.INT -> MemorySegment.copy((int[]) array, index, to, ValueLayout.JAVA_INT_UNALIGNED, at, count);
+            case Kind.LONG -> MemorySegment.copy((long[]) array, index, to, ValueLayout.JAVA_LONG_UNALIGNED, at, count);
+            case Kind.FLOAT ->
+                MemorySegment.copy((float[]) array, index, to, ValueLayout.JAVA_FLOAT_UNALIGNED, at, count);
+            default -> MemorySegment.copy((double[]) array, index, to, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, count);
         }
     }
 
     private static void toArray(MemorySegment from, long at, int kind, Object array, int index, int count) {
         switch (kind) {
-                case Kind.BYTE -> MemorySegment.copy(from, ValueLayout.JAVA_BYTE, at, (byte[]) array, index, count);
-                case Kind.SHORT -> MemorySegment.copy(from, ValueLayout.JAVA_SHORT_UNALIGNED, at, (short[]) array, index, count);
-                case Kind.INT -> MemorySegment.copy(from, ValueLayout.JAVA_INT_UNALIGNED, at, (int[]) array, index, count);
-                case Kind.LONG -> MemorySegment.copy(from, ValueLayout.JAVA_LONG_UNALIGNED, at, (long[]) array, index, count);
-                case Kind.FLOAT -> MemorySegment.copy(from, ValueLayout.JAVA_FLOAT_UNALIGNED, at, (float[]) array, index, count);
-                default -> MemorySegment.copy(from, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, (double[]) array, index, count);
+            case Kind.BYTE -> MemorySegment.copy(from, ValueLayout.JAVA_BYTE, at, (byte[]) array, index, count);
+            case Kind.SHORT ->
+                MemorySegment.copy(from, ValueLayout.JAVA_SHORT_UNALIGNED, at, (short[]) array, index, count);
+            case Kind.INT -> MemorySegment.copy(from, ValueLayout.JAVA_INT_UNALIGNED, at, (int[]) array, index, count);
+            case Kind.LONG ->
+                MemorySegment.copy(from, ValueLayout.JAVA_LONG_UNALIGNED, at, (long[]) array, index, count);
+            case Kind.FLOAT ->
+                MemorySegment.copy(from, ValueLayout.JAVA_FLOAT_UNALIGNED, at, (float[]) array, index, count);
+            default -> MemorySegment.copy(from, ValueLayout.JAVA_DOUBLE_UNALIGNED, at, (double[]) array, index, count);
         }
     }
 

@@ -49,7 +49,8 @@ final class Digits {
         digits[to - 1] += carry;
     }
 
-    /// Rounds the number in the first `count` digits, which it overwrites, to the nearest double, with ties to even. For
+    /// Rounds the number in the first `count` digits, which it overwrites, to the nearest double, with ties to even.
+    /// For
     /// a float it rounds to odd instead, so that a cast then gives the nearest float.
     ///
     /// @param lowest the `k` of `digits[0]`; carrying must leave the last digit with less than 32 bits

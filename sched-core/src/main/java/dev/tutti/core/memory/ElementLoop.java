@@ -15,32 +15,24 @@ final class ElementLoop implements Op.Kernel<Object> {
 
     @Override
     public void apply(Object left, Object right, Object target, int from, int to) {
-        // Each loop stands twice, so that short runs have a profile of their own.
-        boolean brief = to - from < PrimitiveKernel.SHORT_RUN;
         if (target instanceof double[] into && left instanceof double[] a && right instanceof double[] b) {
             var op = (DoubleBinaryOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = op.applyAsDouble(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = op.applyAsDouble(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = op.applyAsDouble(a[i], b[i]);
         } else if (target instanceof float[] into && left instanceof float[] a && right instanceof float[] b) {
             var op = (Op.FloatOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = op.applyAsFloat(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = op.applyAsFloat(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = op.applyAsFloat(a[i], b[i]);
         } else if (target instanceof long[] into && left instanceof long[] a && right instanceof long[] b) {
             var op = (LongBinaryOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = op.applyAsLong(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = op.applyAsLong(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = op.applyAsLong(a[i], b[i]);
         } else if (target instanceof int[] into && left instanceof int[] a && right instanceof int[] b) {
             var op = (IntBinaryOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = op.applyAsInt(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = op.applyAsInt(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = op.applyAsInt(a[i], b[i]);
         } else if (target instanceof short[] into && left instanceof short[] a && right instanceof short[] b) {
             var op = (IntBinaryOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = (short) op.applyAsInt(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = (short) op.applyAsInt(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = (short) op.applyAsInt(a[i], b[i]);
         } else if (target instanceof byte[] into && left instanceof byte[] a && right instanceof byte[] b) {
             var op = (IntBinaryOperator) operator;
-            if (brief) for (int i = from; i < to; i++) into[i] = (byte) op.applyAsInt(a[i], b[i]);
-            else for (int i = from; i < to; i++) into[i] = (byte) op.applyAsInt(a[i], b[i]);
+            for (int i = from; i < to; i++) into[i] = (byte) op.applyAsInt(a[i], b[i]);
         }
     }
 }

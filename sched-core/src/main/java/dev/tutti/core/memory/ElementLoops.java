@@ -15,8 +15,16 @@ final class ElementLoops extends ClassValue<Class<?>> {
 
     private ElementLoops() {}
 
-    @SuppressWarnings("unchecked") // A copy implements what ElementLoop does.
+    /// Returns the kernel of a lambda. Short runs take the shared loop: see [PrimitiveKernel#SHORT_RUN].
     static Op.Kernel<Object> over(Object operator) {
+        Op.Kernel<Object> shared = new ElementLoop(operator);
+        Op.Kernel<Object> own = ownLoop(operator);
+        return (a, b, into, from, to) ->
+                (to - from < PrimitiveKernel.SHORT_RUN ? shared : own).apply(a, b, into, from, to);
+    }
+
+    @SuppressWarnings("unchecked") // A copy implements what ElementLoop does.
+    private static Op.Kernel<Object> ownLoop(Object operator) {
         try {
             return (Op.Kernel<Object>) COPIES.get(operator.getClass())
                     .getDeclaredConstructor(Object.class)

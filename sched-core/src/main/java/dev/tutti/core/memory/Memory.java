@@ -45,11 +45,18 @@ abstract sealed class Memory permits View {
 
     /// Tells whether no arena under this view has been closed.
     public final boolean alive() {
-        return isArray() || (kind == Kind.PARTS ? parts().alive() : segment().scope().isAlive());
+        return isArray()
+                || (kind == Kind.PARTS ? parts().alive() : segment().scope().isAlive());
     }
 
     final boolean isArray() {
         return kind < Kind.BUFFER;
+    }
+
+    /// Tells whether both have the very same array or segment object.
+    @SuppressWarnings("ReferenceEquality")
+    final boolean sharesStore(Memory other) {
+        return store == other.store;
     }
 
     final boolean isNative() {

@@ -20,7 +20,11 @@ public final class Operation implements Op {
     /// The reducers for primitives, which also serve their tuples field by field, by [Kind].
     private final @Nullable Reducer[] byKind = new Reducer[Kind.SEGMENT + 1];
 
-    private record Binding(ElementType type, int kind, Kernel<Object> kernel, @Nullable Widening widening) {}
+    private record Binding(
+            ElementType type,
+            int kind,
+            Kernel<Object> kernel,
+            @Nullable Widening widening) {}
 
     private Operation(String name, @Nullable BuiltIn builtIn, boolean commutative, Binding... bindings) {
         if (name.isBlank()) {

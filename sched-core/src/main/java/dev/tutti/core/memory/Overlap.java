@@ -56,12 +56,11 @@ public final class Overlap {
         if (known != null) {
             return known.yes;
         }
-        boolean yes =
-                switch (question) {
-                    case Memo.SHARE -> share(a, b);
-                    case Memo.REPEAT -> repeats(a);
-                    default -> coincide(a, b);
-                };
+        boolean yes = switch (question) {
+            case Memo.SHARE -> share(a, b);
+            case Memo.REPEAT -> repeats(a);
+            default -> coincide(a, b);
+        };
         // Both keep it, so a view with many partners is served by their memos.
         first.add(new Answer(second.token, question, yes));
         if (first != second) {
@@ -77,8 +76,11 @@ public final class Overlap {
             }
             return false;
         }
-        if (b.kind == Kind.PARTS) {
+        if (b.kind == Kind.PARTS || (a.shape == null && b.shape != null)) {
             return share(b, a);
+        }
+        if (b.shape == null) {
+            return meets(a, low(b), high(b));
         }
         Runs x = Runs.of(a);
         Runs y = Runs.of(b);
@@ -90,6 +92,14 @@ public final class Overlap {
             } else {
                 return true;
             }
+        }
+        return false;
+    }
+
+    private static boolean meets(View view, long low, long high) {
+        for (long at = 0; at < view.bytes(); at += view.runAt(at)) {
+            long start = view.base() + view.positionOf(at);
+            if (start < high && start + view.runAt(at) > low) return true;
         }
         return false;
     }
@@ -130,8 +140,8 @@ public final class Overlap {
 
     /// Tells whether equal addresses in the two memories can be the same byte.
     private static boolean shareAddresses(Memory a, Memory b) {
-        if (a.store == b.store || (a.isArray() && b.isArray())) {
-            return a.store == b.store;
+        if (a.sharesStore(b) || (a.isArray() && b.isArray())) {
+            return a.sharesStore(b);
         }
         if (a.isNative() || b.isNative()) {
             return a.isNative() && b.isNative();
@@ -211,7 +221,7 @@ public final class Overlap {
 
         private @Nullable Answer find(Memo other, int question) {
             for (Answer answer : answers) {
-                if (answer != null && answer.partner == other.token && answer.question == question) return answer;
+                if (answer != null && answer.partner.equals(other.token) && answer.question == question) return answer;
             }
             return null;
         }

@@ -56,7 +56,11 @@ public final class Reducer {
     public void reduce(
             View left, long leftByte, View right, long rightByte, View into, long intoByte, long bytes, Workspace w) {
         BuiltIn op = wordOp;
-        if (op != null && bytes == Long.BYTES && left.hasWord(leftByte) && right.hasWord(rightByte) && into.hasWord(intoByte)) {
+        if (op != null
+                && bytes == Long.BYTES
+                && left.hasWord(leftByte)
+                && right.hasWord(rightByte)
+                && into.hasWord(intoByte)) {
             long result = apply(op, left.load64(left.origin + leftByte), right.load64(right.origin + rightByte));
             into.store64(into.origin + intoByte, result);
             return;
@@ -64,8 +68,18 @@ public final class Reducer {
         left.checkBytes(leftByte, bytes);
         right.checkBytes(rightByte, bytes);
         into.checkBytes(intoByte, bytes);
-        if (primitiveOp != null && bytes <= FEW * elementBytes && allDirect(left, leftByte, right, rightByte, into, intoByte)) {
-            few(primitiveOp, left, left.origin + leftByte, right, right.origin + rightByte, into, into.origin + intoByte, (int) bytes);
+        if (primitiveOp != null
+                && bytes <= FEW * elementBytes
+                && allDirect(left, leftByte, right, rightByte, into, intoByte)) {
+            few(
+                    primitiveOp,
+                    left,
+                    left.origin + leftByte,
+                    right,
+                    right.origin + rightByte,
+                    into,
+                    into.origin + intoByte,
+                    (int) bytes);
         } else if (widening != null) {
             widening.reduce(left, leftByte, right, rightByte, into, intoByte, bytes, w);
         } else {
@@ -113,7 +127,8 @@ public final class Reducer {
     private long apply(BuiltIn op, long x, long y) {
         return kind == Kind.LONG
                 ? LongLoops.apply(op, x, y)
-                : Double.doubleToRawLongBits(DoubleLoops.apply(op, Double.longBitsToDouble(x), Double.longBitsToDouble(y)));
+                : Double.doubleToRawLongBits(
+                        DoubleLoops.apply(op, Double.longBitsToDouble(x), Double.longBitsToDouble(y)));
     }
 
     private int apply(BuiltIn op, int x, int y) {
@@ -129,13 +144,15 @@ public final class Reducer {
         boolean rightInStep = index >= 0 && indexOf(right, rightAt) == index;
         if (leftInStep && rightInStep) {
             kernel.apply(left.store, right.store, into.store, index, index + (int) (bytes >> shift));
-        } else if (leftInStep && left.store != into.store) {
+        } else if (leftInStep && !left.sharesStore(into)) {
             throughTarget(left.store, into.store, right, rightAt, into, at, bytes);
-        } else if (rightInStep && right.store != into.store) {
+        } else if (rightInStep && !right.sharesStore(into)) {
             throughTarget(into.store, right.store, left, leftAt, into, at, bytes);
-        } else if (primitiveOp == BuiltIn.SUM && kind == Kind.DOUBLE && allDirect(left, leftAt, right, rightAt, into, at)) {
-            DoubleSums.add(
-                    left, left.origin + leftAt, right, right.origin + rightAt, into, into.origin + at, (int) (bytes >> 3));
+        } else if (primitiveOp == BuiltIn.SUM
+                && kind == Kind.DOUBLE
+                && allDirect(left, leftAt, right, rightAt, into, at)) {
+            DoubleSums.add(left, left.origin + leftAt, right, right.origin + rightAt, into, into.origin + at, (int)
+                    (bytes >> 3));
         } else {
             staged(left, leftAt, right, rightAt, into, at, bytes, w);
         }

@@ -14,12 +14,14 @@ final class Values {
             return switch (size) {
                 case 8 -> leaf.load64(position);
                 case 4 -> leaf.load32(position);
-                case 2 -> leaf.store instanceof short[] array
-                        ? array[(int) (position >> 1)]
-                        : leaf.buffer().getShort((int) position);
-                default -> leaf.store instanceof byte[] array
-                        ? array[(int) position]
-                        : leaf.buffer().get((int) position);
+                case 2 ->
+                    leaf.store instanceof short[] array
+                            ? array[(int) (position >> 1)]
+                            : leaf.buffer().getShort((int) position);
+                default ->
+                    leaf.store instanceof byte[] array
+                            ? array[(int) position]
+                            : leaf.buffer().get((int) position);
             };
         }
         long bits = 0;

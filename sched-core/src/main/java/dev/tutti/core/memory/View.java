@@ -38,7 +38,16 @@ public final class View extends Memory implements Buf {
     Overlap.@Nullable Memo memo;
 
     private View(Memory memory, @Nullable Shape shape, long origin, ElementType type, long count) {
-        this(memory.kind, memory.store, memory.buffer, memory.readOnly(), memory.confined(), shape, origin, type, count);
+        this(
+                memory.kind,
+                memory.store,
+                memory.buffer,
+                memory.readOnly(),
+                memory.confined(),
+                shape,
+                origin,
+                type,
+                count);
     }
 
     private View(
@@ -203,7 +212,8 @@ public final class View extends Memory implements Buf {
             return slice(offset, total);
         }
         long size = type.bytes();
-        return reshaped(Strided.over(shape, origin + offset * size, count, blockLength * size, stride * size), 0, total);
+        return reshaped(
+                Strided.over(shape, origin + offset * size, count, blockLength * size, stride * size), 0, total);
     }
 
     @Override
@@ -260,7 +270,10 @@ public final class View extends Memory implements Buf {
         ElementType was = this.type.primitive();
         ElementType now = type.primitive();
         boolean bothPrimitive = was != null && now != null;
-        if (bothPrimitive && !Objects.equals(was, now) && Kind.of(type) != Kind.BYTE && Kind.of(this.type) != Kind.BYTE) {
+        if (bothPrimitive
+                && !Objects.equals(was, now)
+                && Kind.of(type) != Kind.BYTE
+                && Kind.of(this.type) != Kind.BYTE) {
             throw new IllegalArgumentException("type " + type + " is not made of the view's " + was + " values");
         }
         return new View(this, shape, origin, type, Bounds.wholeElements("the view", bytes, type));

@@ -43,12 +43,11 @@ record Model(View view, MemorySegment memory, List<Integer> positions) {
         Class<?> own = type.primitive() == null
                 ? long.class
                 : ((ValueLayout) type.primitive().layout()).carrier();
-        MemorySegment memory =
-                switch (random.nextInt(8)) {
-                    case 0, 1, 2 -> Arena.ofAuto().allocate(size, 8);
-                    case 3 -> heap(pick(random, List.of(byte.class, char.class, int.class, double.class)), size);
-                    default -> heap(own, size);
-                };
+        MemorySegment memory = switch (random.nextInt(8)) {
+            case 0, 1, 2 -> Arena.ofAuto().allocate(size, 8);
+            case 3 -> heap(pick(random, List.of(byte.class, char.class, int.class, double.class)), size);
+            default -> heap(own, size);
+        };
         byte[] noise = new byte[(int) memory.byteSize()];
         random.nextBytes(noise);
         memory.copyFrom(MemorySegment.ofArray(noise));
@@ -68,12 +67,11 @@ record Model(View view, MemorySegment memory, List<Integer> positions) {
         int blocks = count / block + 1;
         int stride = block + random.nextInt(3);
         Model whole = fresh(random, type, blocks * stride);
-        Model spread =
-                switch (random.nextInt(4)) {
-                    case 0 -> whole.shuffled(random, count);
-                    case 1 -> whole.strided((blocks - 1) * stride, blocks, block, -stride);
-                    default -> whole.strided(0, blocks, block, stride);
-                };
+        Model spread = switch (random.nextInt(4)) {
+            case 0 -> whole.shuffled(random, count);
+            case 1 -> whole.strided((blocks - 1) * stride, blocks, block, -stride);
+            default -> whole.strided(0, blocks, block, stride);
+        };
         return spread.slice(spread.count() - count, count);
     }
 

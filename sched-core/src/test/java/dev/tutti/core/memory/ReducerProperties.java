@@ -79,9 +79,14 @@ class ReducerProperties {
                 });
         Filler filler = (into, at) ->
                 into.putLong(at, random.nextLong()).putLong(at + 8, 10).putLong(at + 16, random.nextLong());
-        check(random, op, triple, filler, (a, b, into, at) -> into.putLong(at, 10 * a.getLong(at) + b.getLong(at))
-                .putLong(at + 8, 100)
-                .putLong(at + 16, a.getLong(at + 16)));
+        check(
+                random,
+                op,
+                triple,
+                filler,
+                (a, b, into, at) -> into.putLong(at, 10 * a.getLong(at) + b.getLong(at))
+                        .putLong(at + 8, 100)
+                        .putLong(at + 16, a.getLong(at + 16)));
     }
 
     @Property(tries = 500)

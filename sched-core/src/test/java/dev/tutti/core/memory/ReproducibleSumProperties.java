@@ -27,7 +27,7 @@ import net.jqwik.api.ShrinkingMode;
 
 @PropertyDefaults(tries = 500, shrinking = ShrinkingMode.OFF)
 class ReproducibleSumProperties {
-    private static final BigDecimal RELATIVE_BOUND = new BigDecimal(0x1p-96);
+    private static final BigDecimal RELATIVE_BOUND = new BigDecimal("0.5").pow(96);
 
     @Property
     void aSumMeetsItsBoundWithTheSameBitsInAnyOrder(@ForAll long seed) {
@@ -44,8 +44,9 @@ class ReproducibleSumProperties {
         Random random = new Random(seed);
         double[] terms =
                 Arrays.stream(terms(random, -149, 126)).map(x -> (float) x).toArray();
-        List<Buf> ranks =
-                Arrays.stream(terms).mapToObj(x -> Buf.of(new float[] {(float) x})).toList();
+        List<Buf> ranks = Arrays.stream(terms)
+                .mapToObj(x -> Buf.of(new float[] {(float) x}))
+                .toList();
         float sum = reduce(random, ranks).getFloat(0);
         assertEquals(sum, reduce(random, ranks).getFloat(0));
         assertTrue(sum >= exact(terms).subtract(bound(terms)).floatValue());
@@ -66,7 +67,8 @@ class ReproducibleSumProperties {
         ExactSum total = new ExactSum();
         ranks.forEach(rank -> Op.REPRODUCIBLE_SUM.reduceLocal(rank.state(), total.state()));
         assertEquals(exact(terms).doubleValue(), total.doubleValue());
-        assertEquals(exact(terms).add(BigDecimal.ONE).doubleValue(), total.add(1).doubleValue());
+        assertEquals(
+                exact(terms).add(BigDecimal.ONE).doubleValue(), total.add(1).doubleValue());
     }
 
     @Property(tries = 20)
@@ -75,7 +77,8 @@ class ReproducibleSumProperties {
         int count = random.nextInt(1000);
         double[] a = random.ints(count).asDoubleStream().toArray();
         double[] b = random.ints(count).asDoubleStream().toArray();
-        double[] expected = IntStream.range(0, count).mapToDouble(i -> a[i] + b[i]).toArray();
+        double[] expected =
+                IntStream.range(0, count).mapToDouble(i -> a[i] + b[i]).toArray();
         View scattered = Model.of(random, ElementType.DOUBLE, count).view();
         Buf.of(b).copyTo(scattered);
         assertArrayEquals(
@@ -102,7 +105,8 @@ class ReproducibleSumProperties {
         assertEquals(-0.0, binned(new Random(1), -0.0, -0.0));
         assertEquals(0.0, binned(new Random(1), -0.0, 0.0));
         assertEquals(
-                MIN_VALUE, new ExactSum().add(MAX_VALUE).add(MIN_VALUE).add(-MAX_VALUE).doubleValue());
+                MIN_VALUE,
+                new ExactSum().add(MAX_VALUE).add(MIN_VALUE).add(-MAX_VALUE).doubleValue());
     }
 
     @Example
@@ -122,7 +126,8 @@ class ReproducibleSumProperties {
         double[] x = {9, 1e200, 0.1, -1e200};
         double[] y = {9, 1e100, 3, 1e100};
         assertEquals(0.1 * 3, new ExactSum().addProducts(x, y, 1, 3).doubleValue());
-        assertEquals(81 + 0.1 * 3, new ExactSum().add(NaN).clear().addProducts(x, y).doubleValue());
+        assertEquals(
+                81 + 0.1 * 3, new ExactSum().add(NaN).clear().addProducts(x, y).doubleValue());
     }
 
     private static void check(double expected, double... terms) {

@@ -14,7 +14,6 @@ import dev.tutti.core.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -83,7 +82,7 @@ class ViewTest {
         WeakReference<int[]> array = new WeakReference<>(compareWithNewArray(lasting));
         System.gc();
         assertTrue(array.refersTo(null));
-        Reference.reachabilityFence(lasting);
+        assertFalse(Overlap.within(lasting)); // The view and its memo are still in use.
     }
 
     private static int[] compareWithNewArray(View view) {
