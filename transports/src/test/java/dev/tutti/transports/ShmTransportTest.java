@@ -1,0 +1,61 @@
+package dev.tutti.transports;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.bootstrap.TransportSettings;
+import dev.tutti.transports.shm.ShmJob;
+import dev.tutti.transports.shm.ShmTransport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShmTransportTest extends TransportContract {
+    @TempDir
+    Path directory;
+
+    private Transport join(int rank, int ranks, TransportSettings settings) {
+        ShmJob job = new ShmJob(directory, "test", IntStream.range(0, ranks).boxed().toList(), 0);
+        return ShmTransport.join(job, rank, Hosts.single(ranks), settings);
+    }
+
+    @Override
+    protected List<Transport> connect(int ranks) {
+        List<Transport> job = onThreads(ranks, rank -> join(rank, ranks, TransportSettings.DEFAULT));
+        assertArrayEquals(new String[0], directory.toFile().list(), "files left after joining");
+        return job;
+    }
+
+    @Override
+    protected boolean sharesAllocations() {
+        return true;
+    }
+
+    @Test
+    void aRankThatNeverStartsIsNamed() {
+        TransportSettings hasty = new TransportSettings(directory, 0, false, Duration.ofMillis(100), Duration.ofSeconds(30), null);
+        String message = assertThrows(TuttiException.class, () -> join(0, 2, hasty)).getMessage();
+        assertTrue(message.contains("[1] have not started"), message);
+        assertArrayEquals(new String[0], directory.toFile().list());
+    }
+
+    @Test
+    void aRankThatCannotWriteItsFileFailsAll() throws IOException {
+        Path obstacle = Files.createDirectory(directory.resolve("tutti-test-1.draft"));
+        List<String> messages = onThreads(
+                2, rank -> assertThrows(TuttiException.class, () -> join(rank, 2, TransportSettings.DEFAULT)).getMessage());
+        for (String message : messages) {
+            assertTrue(message.contains(directory.toString()) && message.contains("rank 1 could not write"), message);
+        }
+        assertArrayEquals(new String[] {obstacle.getFileName().toString()}, directory.toFile().list());
+    }
+}
