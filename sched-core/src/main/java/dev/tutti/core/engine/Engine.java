@@ -319,6 +319,20 @@ public final class Engine {
         return progress.locked(this::activity);
     }
 
+    /// As [#describeActivity], with the ranks of the job that its collective calls wait for.
+    public String describeWaits() {
+        return progress.locked(() -> {
+            String peers = calls.table.select(execution -> execution.running).stream()
+                    .flatMapToInt(execution -> execution.busyPeers().map(execution.group()::jobRank))
+                    .distinct()
+                    .sorted()
+                    .limit(ACTIVITIES_NAMED * ACTIVITIES_NAMED)
+                    .mapToObj(peer -> "rank " + peer)
+                    .collect(Collectors.joining(", "));
+            return activity() + (peers.isEmpty() ? "" : ", waiting for " + peers);
+        });
+    }
+
     String activity() {
         List<Operation> pending = Stream.<Operation>concat(
                         calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream())

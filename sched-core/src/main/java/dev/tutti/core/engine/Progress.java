@@ -181,7 +181,7 @@ final class Progress {
             throw new WaitTimeoutException("the call did not complete within " + timeoutNanos / 1e6 + " ms; it is still running");
         }
         if (!scheduleLook(now) && idleRounds > 0) {
-            pacing.idle(idleRounds, Math.min(left, nextLook - now));
+            pacing.idle(idleRounds, left, nextLook - now);
         }
     }
 

@@ -16,6 +16,12 @@ public interface Pacing {
     /// soon after a frame arrives, the thread is interrupted, or `maxNanos` have passed.
     void idle(int rounds, long maxNanos);
 
+    /// As [#idle(int, long)], with the waiter's own timeout (`Long.MAX_VALUE` for none) apart from the time until the
+    /// engine wants to look at stalled calls. A simulation needs both to tell a deadlock from a timed wait.
+    default void idle(int rounds, long timeoutNanos, long lookNanos) {
+        idle(rounds, Math.min(timeoutNanos, lookNanos));
+    }
+
     /// Marks a test that came out false: the caller may be polling in a loop.
     void yieldPoint();
 

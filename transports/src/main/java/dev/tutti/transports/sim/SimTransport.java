@@ -1,0 +1,248 @@
+package dev.tutti.transports.sim;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.engine.FrameRole;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.FrameSink;
+import dev.tutti.core.transport.Header;
+import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.flow.Timeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// One rank's end of a simulated network. Only threads of its [World] may use it.
+///
+/// It charges for messages as a prediction does, and nothing for the engine's handshakes. A message that waits for
+/// its receive is refused for lack of room until its bytes have flowed, so its send completes when it has arrived.
+public final class SimTransport implements Transport {
+    private static final int FRAGMENT_LIMIT = 1 << 28;
+
+    private record Piece(int peer, long id) {}
+
+    private final World world;
+    private final int rank;
+    private final SimPacing pacing;
+    private final long overhead;
+    private final @Nullable Channel[] incoming;
+    private final List<Channel> ready = new ArrayList<>();
+
+    /// The pieces that are flowing, or have flowed and wait for the engine to send them again.
+    private final Map<Piece, Boolean> pieces = new HashMap<>();
+
+    private boolean closed;
+
+    long messagesUntilDeath = Long.MAX_VALUE;
+    long finishedAt = -1;
+
+    @Nullable
+    Engine engine;
+
+    SimTransport(World world, int rank) {
+        this.world = world;
+        this.rank = rank;
+        pacing = new SimPacing(world, rank);
+        overhead = Timeline.ticks(world.scenario.network().overheadSeconds());
+        incoming = new Channel[hosts().ranks()];
+    }
+
+    /// Names the engine that runs on this transport, which tells what the rank waits for in a deadlock.
+    public void servedBy(Engine served) {
+        engine = served;
+    }
+
+    /// Notes the time at which the rank's program has ended; leaving the job does not count.
+    public void programEnded() {
+        pacing.living();
+        finishedAt = world.fabric.timeline().now();
+    }
+
+    @Override
+    public String name() {
+        return "sim";
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public Hosts hosts() {
+        return world.scenario.hosts();
+    }
+
+    @Override
+    public SimPacing pacing() {
+        return pacing;
+    }
+
+    @Override
+    public int fragmentLimit(int peer) {
+        return FRAGMENT_LIMIT;
+    }
+
+    @Override
+    public int eagerLimit(int peer) {
+        return (int) Math.min(world.scenario.network().eagerBytes() - 1, FRAGMENT_LIMIT);
+    }
+
+    @Override
+    public boolean send(int peer, Header header, View payload, long offset, int bytes) {
+        world.baton.claim();
+        if (closed) {
+            return true;
+        }
+        FrameRole role = FrameRole.of(header, payload, offset);
+        if (role == FrameRole.PIECE && !hasFlowed(new Piece(peer, header.context), bytes)) {
+            return false;
+        }
+        byte[] copy = bytes == 0 ? Frame.NO_BYTES : new byte[bytes];
+        if (bytes > 0) {
+            View.copy(payload, offset, View.of(Buf.of(copy)), 0, bytes);
+        }
+        Frame frame = new Frame(header, role, copy, null);
+        SimTransport receiver = world.ranks[peer];
+        switch (role) {
+            case MESSAGE, EMPTY_OFFER -> {
+                if (survivesMessage()) {
+                    Channel channel = receiver.expect(rank, frame);
+                    carry(peer, role == FrameRole.MESSAGE ? bytes : 0, () -> receiver.take(channel, frame));
+                }
+            }
+            case PIECE -> receiver.take(receiver.expect(rank, frame), frame);
+            case INQUIRY, CONTROL -> signal(receiver, frame);
+        }
+        if (role != FrameRole.INQUIRY) {
+            world.noteProgress();
+        }
+        return true;
+    }
+
+    private boolean hasFlowed(Piece piece, int bytes) {
+        Boolean flowed = pieces.get(piece);
+        if (flowed == null && survivesMessage()) {
+            pieces.put(piece, false);
+            allowRetries();
+            world.noteProgress();
+            carry(piece.peer(), bytes, () -> {
+                pieces.put(piece, true);
+                allowRetries();
+                pacing.stir();
+            });
+        }
+        return flowed != null && pieces.remove(piece, true);
+    }
+
+    /// In one step the engine tries as many waiting messages as there are ranks.
+    private void allowRetries() {
+        pacing.retries = pieces.size() < incoming.length ? 0 : pieces.size() / incoming.length + 1;
+    }
+
+    private boolean survivesMessage() {
+        if (messagesUntilDeath-- == 0) {
+            world.kill(rank);
+        }
+        return !closed;
+    }
+
+    private void carry(int peer, long bytes, Runnable arrival) {
+        world.carry(rank, peer, bytes, pacing.occupy(overhead), arrival);
+    }
+
+    private void signal(SimTransport receiver, Frame frame) {
+        if (!receiver.closed) {
+            Channel channel = receiver.expect(rank, frame);
+            long delay = world.nextDelay();
+            if (delay == 0) {
+                receiver.arrive(channel, frame);
+            } else {
+                world.after(delay, () -> receiver.arrive(channel, frame));
+            }
+        }
+    }
+
+    private Channel expect(int from, Frame frame) {
+        Channel channel = incoming[from];
+        if (channel == null) {
+            channel = new Channel(from);
+            incoming[from] = channel;
+        }
+        channel.add(frame);
+        return channel;
+    }
+
+    /// Pays the receiver's overhead for a message that has come in.
+    private void take(Channel channel, Frame frame) {
+        long wait = pacing.occupy(overhead);
+        if (wait == 0) {
+            arrive(channel, frame);
+        } else {
+            world.after(wait, () -> arrive(channel, frame));
+        }
+    }
+
+    private void arrive(Channel channel, Frame frame) {
+        boolean wasReady = channel.isReady();
+        frame.arrived = true;
+        if (!wasReady && channel.isReady() && !closed) {
+            ready.add(channel);
+            pacing.hasMail = true;
+            pacing.stir();
+        }
+    }
+
+    @Override
+    public int poll(FrameSink sink) {
+        world.baton.claim();
+        if (ready.isEmpty()) {
+            return 0;
+        }
+        int chosen = world.random.nextInt(ready.size());
+        Channel channel = ready.get(chosen);
+        Frame frame = channel.remove();
+        if (!channel.isReady()) {
+            ready.set(chosen, ready.getLast());
+            ready.removeLast();
+            pacing.hasMail = !ready.isEmpty();
+        }
+        allowRetries();
+        if (frame.farewell != null) {
+            sink.onPeerLost(channel.from, frame.farewell);
+        } else {
+            world.trace.add(world.fabric.timeline().now(), channel.from, rank, frame);
+            View payload = frame.payload.length == 0 ? View.EMPTY : View.of(Buf.of(frame.payload));
+            sink.onFrame(channel.from, frame.header, payload, 0, frame.payload.length);
+        }
+        pacing.wakeWaiters();
+        return 1;
+    }
+
+    @Override
+    public void close() {
+        world.baton.claim();
+        close("has left the job");
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void close(String why) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        ready.clear();
+        pacing.hasMail = false;
+        world.noteProgress();
+        Header none = new Header();
+        for (SimTransport peer : world.ranks) {
+            signal(peer, new Frame(none, FrameRole.CONTROL, Frame.NO_BYTES, why));
+        }
+    }
+}

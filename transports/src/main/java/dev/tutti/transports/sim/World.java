@@ -1,0 +1,357 @@
+package dev.tutti.transports.sim;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.WaitInterruptedException;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.transports.flow.Fabric;
+import dev.tutti.transports.flow.Timeline;
+import dev.tutti.transports.flow.Transfer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// One simulated job: it moves virtual time on whenever no rank can run, injects faults, and notices a deadlock.
+public final class World implements Baton.Driver {
+    /// What each rank does with its transport.
+    @FunctionalInterface
+    public interface Program {
+        /// Runs one rank from joining to leaving.
+        void run(SimTransport transport) throws Exception;
+    }
+
+    /// How a run went.
+    ///
+    /// @param finishes when each rank's program ended, in ticks; -1 if it did not
+    /// @param problem what went wrong first, to follow the words "simulation failed:"
+    /// @param cause the exception behind the problem
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Outcome(
+            long[] finishes,
+            long messages,
+            long traceHash,
+            List<String> trace,
+            @Nullable String problem,
+            @Nullable Throwable cause) {}
+
+    /// The engines get this many looks at their stalled calls, in which to find a mismatch, before it is a deadlock.
+    private static final int LOOKS = 4;
+
+    /// So many false tests and timeouts in a row, with nothing under way, are a deadlock too.
+    private static final int FRUITLESS_POLLS = 200_000;
+
+    /// Real time for ranks that are blocked outside the simulation, on what may or may not be one of their calls.
+    private static final long GRACE_IN_CALLS_NANOS = 1_000_000_000L;
+
+    private static final long GRACE_NANOS = 60_000_000_000L;
+    private static final long GRACE_STEP_NANOS = 1_000_000;
+    private static final long DEFAULT_LOOK_PERIOD = Timeline.ticks(0.05);
+    private static final int WAITS_SHOWN = 64;
+
+    final Scenario scenario;
+    final Fabric fabric;
+    final Baton baton;
+    final SplittableRandom random;
+    final Trace trace;
+    final SimTransport[] ranks;
+    final Queue<SimPacing> neglected = new ArrayDeque<>();
+    int timedWaiters;
+
+    private final Timeline timeline;
+    private final Map<List<Integer>, Double> slowLinks = new HashMap<>();
+    private final long[] starts;
+
+    /// The frames, computations and planned deaths that are still to come.
+    private int underWay;
+
+    private int looks;
+    private int polls;
+    private long lookPeriod = DEFAULT_LOOK_PERIOD;
+    private long lastLook;
+    private long lastProgress;
+    private long graceUsed;
+    private boolean ending;
+    private volatile boolean cancelled;
+    private @Nullable String problem;
+    private @Nullable Throwable cause;
+
+    private World(Scenario scenario) {
+        this.scenario = scenario;
+        fabric = new Fabric(scenario.network());
+        timeline = fabric.timeline();
+        random = new SplittableRandom(scenario.seed());
+        baton = new Baton(this, random);
+        trace = new Trace(scenario.traced());
+        ranks = new SimTransport[scenario.hosts().ranks()];
+        starts = new long[ranks.length];
+        Arrays.setAll(ranks, rank -> new SimTransport(this, rank));
+        scenario.faults().forEach(this::plan);
+    }
+
+    /// Runs `program` on every rank, and returns when all have ended.
+    ///
+    /// @throws WaitInterruptedException if this thread is interrupted; the ranks then die
+    public static Outcome run(Scenario scenario, Program program) {
+        World world = new World(scenario);
+        for (SimTransport rank : world.ranks) {
+            world.baton.spawn(rank.rank(), () -> world.live(rank, program));
+        }
+        if (!world.baton.run()) {
+            world.cancelled = true;
+            world.baton.interruptHolder();
+            throw new WaitInterruptedException("interrupted during the simulation with seed " + scenario.seed());
+        }
+        long[] finishes =
+                Arrays.stream(world.ranks).mapToLong(rank -> rank.finishedAt).toArray();
+        Trace trace = world.trace;
+        return new Outcome(finishes, trace.messages(), trace.hash(), trace.lines(), world.problem, world.cause);
+    }
+
+    private void plan(Fault fault) {
+        switch (fault) {
+            case Fault.LateStart(int rank, long delay) -> starts[rank] = delay;
+            case Fault.Straggler(int rank, double factor) -> ranks[rank].pacing().slowdown = factor;
+            case Fault.SlowLink(int rank, int other, double factor) -> {
+                slowLinks.put(List.of(rank, other), factor);
+                slowLinks.put(List.of(other, rank), factor);
+            }
+            case Fault.DeathAt(int rank, long time) -> at(time, () -> kill(rank));
+            case Fault.DeathAfter(int rank, long messages) -> ranks[rank].messagesUntilDeath = messages;
+        }
+    }
+
+    private void live(SimTransport rank, Program program) {
+        try {
+            Strand self = rank.pacing().living();
+            if (starts[rank.rank()] > 0) {
+                rank.pacing().pause(self, starts[rank.rank()]);
+            }
+            program.run(rank);
+        } catch (Throwable thrown) {
+            baton.claim();
+            if (!rank.pacing().dead) {
+                fail("rank " + rank.rank() + " threw " + thrown, thrown);
+                abandon(rank, thrown);
+            }
+        }
+        rank.close();
+    }
+
+    private static void abandon(SimTransport rank, Throwable why) {
+        try {
+            if (rank.engine != null) {
+                rank.engine.abandon(why);
+            }
+        } catch (Killed _) {
+            // It died while it said its last words.
+        }
+    }
+
+    /// Runs a callback of `rank` on a strand of its own, since it may block.
+    void spawn(int rank, Runnable task) {
+        baton.claim();
+        baton.spawn(rank, () -> {
+            try {
+                task.run();
+            } catch (Killed _) {
+                // The rank's death is reported elsewhere.
+            }
+        });
+    }
+
+    private void fail(String what, @Nullable Throwable why) {
+        if (problem == null) {
+            problem = what;
+            cause = why;
+        }
+    }
+
+    void kill(int victim) {
+        SimTransport rank = ranks[victim];
+        if (rank.isClosed() && !ending) {
+            return;
+        }
+        rank.pacing().die();
+        rank.close("was killed by the simulation");
+        for (Strand strand : baton.away()) {
+            if (strand.rank == victim) {
+                // Its futures fail, which releases a thread that no interrupt reaches.
+                baton.spawn(victim, () -> {
+                    abandon(rank, new TuttiException("rank " + victim + " was killed by the simulation"));
+                    strand.thread.interrupt();
+                });
+            }
+        }
+    }
+
+    private void end(String what, @Nullable Throwable why) {
+        fail(what, why);
+        if (!ending) {
+            ending = true;
+            graceUsed = 0;
+            for (int rank = 0; rank < ranks.length; rank++) {
+                kill(rank);
+            }
+        }
+    }
+
+    /// Carries a message, which leaves after `wait` ticks.
+    void carry(int from, int to, long bytes, long wait, Runnable arrival) {
+        Transfer transfer = new Transfer() {
+            @Override
+            protected void arrived() {
+                underWay--;
+                arrival.run();
+            }
+        };
+        double slowdown = slowLinks.isEmpty() ? 1 : slowLinks.getOrDefault(List.of(from, to), 1.0);
+        int source = scenario.hosts().hostOf(from);
+        int destination = scenario.hosts().hostOf(to);
+        try {
+            fabric.send(transfer, source, destination, bytes, Timeline.after(wait, nextDelay()), slowdown);
+            underWay++;
+        } catch (IllegalArgumentException e) {
+            end(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /// Mostly short and sometimes long, so that one frame is overtaken by whole chains of others.
+    long nextDelay() {
+        if (scenario.maxDelay() == 0) {
+            return 0;
+        }
+        double share = random.nextDouble();
+        return (long) (scenario.maxDelay() * share * share * share);
+    }
+
+    void after(long delay, Runnable action) {
+        at(Timeline.after(timeline.now(), delay), action);
+    }
+
+    void at(long time, Runnable action) {
+        underWay++;
+        timeline.at(time, () -> {
+            underWay--;
+            action.run();
+        });
+    }
+
+    void noteProgress() {
+        looks = 0;
+        polls = 0;
+        graceUsed = 0;
+        lastProgress = timeline.now();
+    }
+
+    void noteAlarm() {
+        polls += underWay == 0 ? 1 : 0;
+    }
+
+    void noteLookPeriod(long ticks) {
+        lookPeriod = Math.max(lookPeriod, ticks);
+    }
+
+    @Override
+    public void wentAway(int rank) {
+        graceUsed = 0;
+        ranks[rank].pacing().neglect();
+    }
+
+    @Override
+    public boolean step() {
+        if (baton.isIdle()) {
+            return false;
+        }
+        if (ending) {
+            return grantGrace(GRACE_IN_CALLS_NANOS);
+        }
+        try {
+            if (cancelled) {
+                end("it was interrupted", null);
+            } else if (!neglected.isEmpty()) {
+                neglected.remove().attend();
+            } else {
+                moveOn();
+            }
+        } catch (RuntimeException | Error e) {
+            end(String.valueOf(e.getMessage()), e);
+        }
+        return true;
+    }
+
+    private void moveOn() {
+        boolean quiet = underWay == 0;
+        if (quiet && looks >= LOOKS && (timedWaiters == 0 || polls >= FRUITLESS_POLLS)) {
+            standStill();
+            return;
+        }
+        // While work is under way the looks grow rarer, so a long computation costs little real time.
+        long pause = quiet && looks < LOOKS ? lookPeriod : Math.max(lookPeriod, lastLook / 2);
+        long since = quiet ? Math.max(lastLook, lastProgress) : lastLook;
+        long nextLook = Math.max(timeline.now(), since + Math.min(pause, Timeline.NEVER - 1 - since));
+        if (nextLook >= fabric.next()) {
+            fabric.advance();
+            return;
+        }
+        fabric.idleUntil(nextLook);
+        lastLook = nextLook;
+        looks = quiet ? looks + 1 : 0;
+        for (SimTransport rank : ranks) {
+            rank.pacing().look();
+        }
+    }
+
+    private void standStill() {
+        List<Strand> away = baton.away();
+        boolean inCalls = away.stream().allMatch(strand -> activityOf(strand.rank).matches("in (?!no call).*"));
+        if (away.isEmpty() || !grantGrace(inCalls ? GRACE_IN_CALLS_NANOS : GRACE_NANOS)) {
+            end(describeDeadlock(), null);
+        }
+    }
+
+    /// Gives the strands that wait outside a little real time to come back, unless they have had `limit`.
+    private boolean grantGrace(long limit) {
+        long start = System.nanoTime();
+        LockSupport.parkNanos(GRACE_STEP_NANOS);
+        graceUsed += System.nanoTime() - start;
+        return graceUsed < limit;
+    }
+
+    private String activityOf(int rank) {
+        Engine engine = ranks[rank].engine;
+        return engine == null ? "starting" : engine.describeWaits();
+    }
+
+    private String describeDeadlock() {
+        Map<String, List<Integer>> byActivity = new LinkedHashMap<>();
+        for (SimTransport rank : ranks) {
+            if (!rank.isClosed()) {
+                boolean outside = baton.away().stream().anyMatch(strand -> strand.rank == rank.rank());
+                String activity = activityOf(rank.rank()) + (outside ? ", and blocked outside Tutti" : "");
+                byActivity.computeIfAbsent(activity, _ -> new ArrayList<>()).add(rank.rank());
+            }
+        }
+        return "deadlock since " + Timeline.seconds(lastProgress) + " s of virtual time"
+                + byActivity.entrySet().stream()
+                        .limit(WAITS_SHOWN)
+                        .map(entry -> "\n  " + subject(entry.getValue()) + entry.getKey())
+                        .collect(Collectors.joining())
+                + (byActivity.size() > WAITS_SHOWN ? "\n  and more" : "");
+    }
+
+    private static String subject(List<Integer> alike) {
+        if (alike.size() == 1) {
+            return "rank " + alike.getFirst() + " is ";
+        }
+        String listed = alike.stream().limit(WAITS_SHOWN).map(String::valueOf).collect(Collectors.joining(", "));
+        return "ranks " + listed + (alike.size() > WAITS_SHOWN ? " and more" : "") + " are ";
+    }
+}
