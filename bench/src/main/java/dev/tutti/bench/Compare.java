@@ -1,0 +1,167 @@
+package dev.tutti.bench;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// Times Tutti beside MPICH and Open MPI, in turns.
+@Command(
+        name = "tutti compare",
+        description = "Time Tutti beside MPICH and Open MPI, in alternated rounds, and print the ratios as CSV.",
+        footer = {"", "Example:", "  tutti compare --collectives allreduce --modes blocking --sizes 8,65536"},
+        showDefaultValues = true)
+public final class Compare implements Callable<Integer> {
+    private static final List<String> PEERS = List.of("mpich", "openmpi");
+
+    private final Path launcher = Path.of(System.getProperty("dev.tutti.launcher", "./tutti"));
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    @Option(names = "-n", description = "The number of ranks.")
+    int ranks = 2;
+
+    @Option(names = "--setups", split = ",", description = "Transport and memory; tcp-native times allreduce only.")
+    List<Setup> setups = new ArrayList<>(List.of(Setup.values()));
+
+    @Option(names = "--collectives", split = ",", description = "The collectives.")
+    List<String> collectives = new ArrayList<>(
+            List.of("barrier", "bcast", "reduce", "allreduce", "allgather", "alltoall", "reduce_scatter_block"));
+
+    @Option(names = "--modes", split = ",", description = "The forms of call.")
+    List<String> modes = new ArrayList<>(List.of("blocking", "nonblocking", "persistent"));
+
+    @Option(names = "--sizes", split = ",", description = "Bytes of the vector or block.")
+    List<Long> sizes = new ArrayList<>(List.of(8L, 1L << 10, 64L << 10, 1L << 20, 16L << 20));
+
+    @Option(names = "--rounds", description = "How often each program runs.")
+    int rounds = 5;
+
+    @Option(
+            names = "--peers",
+            description = "The script that times a peer: SCRIPT mpich|openmpi shm|tcp RANKS COLLECTIVE MODE BYTES...")
+    Path peers = launcher.resolveSibling("../shared/peers/run").normalize();
+
+    @Option(names = "--output", description = "A folder for grid.csv and grid.svg, rewritten after each round.")
+    @Nullable
+    Path output;
+
+    private Compare() {}
+
+    /// Runs the comparison.
+    public static void main(String[] arguments) {
+        CommandLine command = new CommandLine(new Compare())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((e, _) -> complain(e, CommandLine.ExitCode.USAGE))
+                .setExecutionExceptionHandler((e, _, _) -> complain(e, e instanceof IllegalArgumentException ? 2 : 1));
+        System.exit(command.execute(arguments));
+    }
+
+    private static int complain(Exception e, int status) {
+        System.err.println("tutti compare: " + e.getMessage());
+        return status;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        if (!Files.isExecutable(peers)) {
+            throw new IllegalArgumentException("no script to run the peers at " + peers + "; name one with --peers");
+        }
+        if (rounds < 1) {
+            throw new IllegalArgumentException("--rounds must be at least 1, not " + rounds);
+        }
+        Grid grid = new Grid();
+        for (int round = 1; round <= rounds; round++) {
+            for (String collective : collectives) {
+                for (String mode : modes) {
+                    System.err.println("round " + round + " of " + rounds + ": " + mode + " " + collective);
+                    race(grid, "shm", collective, mode, round);
+                    if (collective.equals("allreduce")) {
+                        race(grid, "tcp", collective, mode, round);
+                    }
+                }
+            }
+            if (grid.cells().isEmpty()) {
+                throw new IllegalArgumentException("tcp-native times allreduce only, so there is nothing to compare");
+            }
+            if (output != null) {
+                Files.writeString(Files.createDirectories(output).resolve("grid.csv"), grid.toCsv());
+                Files.writeString(output.resolve("grid.svg"), GridChart.draw(grid));
+            }
+        }
+        System.out.print(grid.toCsv());
+        System.err.println(grid.summary());
+        return 0;
+    }
+
+    /// Runs the peers and the setups that use `network` one right after another, in an order that changes by round.
+    private void race(Grid grid, String network, String collective, String mode, int round)
+            throws IOException, InterruptedException {
+        List<Setup> entered = setups.stream().filter(setup -> setup.peerNetwork.equals(network)).toList();
+        if (entered.isEmpty()) {
+            return;
+        }
+        Map<String, List<String>> commands = new LinkedHashMap<>();
+        PEERS.forEach(peer -> commands.put(peer, List.of(peers.toString(), peer, network, "" + ranks)));
+        entered.forEach(setup -> commands.put(
+                setup.toString(),
+                List.of(launcher.toString(), "bench", "-n", "" + ranks, "--transport", setup.transport, "--memory", setup.memory)));
+        List<String> order = new ArrayList<>(commands.keySet());
+        Collections.rotate(order, round);
+        Map<String, Map<Long, Double>> times = new HashMap<>();
+        for (String name : order) {
+            times.put(name, time(Objects.requireNonNull(commands.get(name)), collective, mode));
+        }
+        for (Setup setup : entered) {
+            for (long bytes : collective.equals("barrier") ? List.of(0L) : sizes) {
+                grid.add(
+                        new Grid.Cell(setup, collective, mode, ranks, bytes),
+                        new Grid.Round(
+                                micros(times, setup.toString(), bytes),
+                                micros(times, "mpich", bytes),
+                                micros(times, "openmpi", bytes)));
+            }
+        }
+    }
+
+    private static double micros(Map<String, Map<Long, Double>> times, String name, long bytes) throws IOException {
+        Double micros = times.getOrDefault(name, Map.of()).get(bytes);
+        if (micros == null) {
+            throw new IOException(name + " printed no time for " + bytes + " bytes");
+        }
+        return micros;
+    }
+
+    /// Runs a program that prints `collective,mode,ranks,bytes,median_us`, and returns the times by size.
+    private Map<Long, Double> time(List<String> start, String collective, String mode)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(start);
+        command.addAll(List.of(collective, mode));
+        sizes.forEach(bytes -> command.add(bytes.toString()));
+        Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+        process.getOutputStream().close();
+        List<String> lines = process.inputReader().readAllLines();
+        if (process.waitFor() != 0) {
+            throw new IOException(String.join(" ", command) + " ended with status " + process.exitValue());
+        }
+        Map<Long, Double> times = new HashMap<>();
+        lines.stream()
+                .map(line -> line.split(",", -1))
+                .filter(fields -> fields.length == 5 && fields[0].equals(collective))
+                .forEach(fields -> times.put(Long.valueOf(fields[3]), Double.valueOf(fields[4])));
+        return times;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tutti.bench;
+
+import dev.tutti.bench.Grid.Cell;
+import java.util.List;
+import java.util.Locale;
+
+/// Draws a grid as SVG: a panel for each setup, a row for each collective and a column for each size. A square shows
+/// the geometric mean over the modes; blue is a win and orange a loss.
+final class GridChart {
+    private static final int LABEL_WIDTH = 150;
+    private static final int CELL_WIDTH = 48;
+    private static final int CELL_HEIGHT = 26;
+    private static final int GAP = 20;
+    private static final int TOP = 96;
+
+    private final Grid grid;
+    private final List<String> collectives;
+    private final List<Long> sizes;
+    private final StringBuilder svg = new StringBuilder();
+
+    private GridChart(Grid grid) {
+        this.grid = grid;
+        collectives = grid.cells().stream().map(Cell::collective).distinct().toList();
+        List<Long> payloads = grid.cells().stream().map(Cell::bytes).filter(bytes -> bytes > 0).distinct().sorted().toList();
+        sizes = payloads.isEmpty() ? List.of(0L) : payloads;
+    }
+
+    static String draw(Grid grid) {
+        return new GridChart(grid).draw();
+    }
+
+    private String draw() {
+        int panelWidth = Math.max(sizes.size(), 3) * CELL_WIDTH + GAP;
+        int width = Math.max(LABEL_WIDTH + grid.setups().size() * panelWidth, 660);
+        int height = TOP + collectives.size() * CELL_HEIGHT + GAP;
+        svg.append("<svg xmlns='http://www.w3.org/2000/svg' width='" + width + "' height='" + height
+                + "' font-family='sans-serif' font-size='12'>\n<rect width='100%' height='100%' fill='white'/>\n");
+        text(10, 22, "start", true, "Tutti's time over that of the faster of MPICH and Open MPI, on "
+                + grid.cells().getFirst().ranks() + " ranks (below 1, Tutti wins)");
+        for (int row = 0; row < collectives.size(); row++) {
+            text(LABEL_WIDTH - 8, TOP + row * CELL_HEIGHT + 17, "end", false, collectives.get(row));
+        }
+        int left = LABEL_WIDTH;
+        for (Setup setup : grid.setups()) {
+            panel(setup, left);
+            left += panelWidth;
+        }
+        return svg.append("</svg>\n").toString();
+    }
+
+    private void panel(Setup setup, int left) {
+        text(left, 52, "start", true, setup.toString());
+        text(left, 68, "start", false, "geometric mean " + twoDigits(grid.geometricMean(setup)));
+        for (int column = 0; column < sizes.size(); column++) {
+            int x = left + column * CELL_WIDTH;
+            long bytes = sizes.get(column);
+            text(x + CELL_WIDTH / 2, TOP - 6, "middle", false, label(bytes));
+            for (int row = 0; row < collectives.size(); row++) {
+                String collective = collectives.get(row);
+                int y = TOP + row * CELL_HEIGHT;
+                grid.cells(setup).stream()
+                        .filter(cell -> cell.collective().equals(collective))
+                        .filter(cell -> Math.max(cell.bytes(), sizes.getFirst()) == bytes)
+                        .mapToDouble(cell -> Math.log(grid.ratio(cell)))
+                        .average()
+                        .ifPresent(mean -> square(x, y, Math.exp(mean)));
+            }
+        }
+    }
+
+    private void square(int x, int y, double ratio) {
+        long lightness = Math.round(96 - 32 * Math.min(1, Math.abs(Math.log(ratio)) / Math.log(4)));
+        svg.append("<rect x='" + x + "' y='" + y + "' width='" + (CELL_WIDTH - 2) + "' height='" + (CELL_HEIGHT - 2)
+                + "' fill='hsl(" + (ratio <= 1 ? 210 : 25) + ",85%," + lightness + "%)'/>\n");
+        text(x + CELL_WIDTH / 2 - 1, y + 17, "middle", false, twoDigits(ratio));
+    }
+
+    private void text(int x, int y, String anchor, boolean bold, String content) {
+        svg.append("<text x='" + x + "' y='" + y + "' text-anchor='" + anchor + "'" + (bold ? " font-weight='bold'>" : ">")
+                + content.replace("&", "&amp;").replace("<", "&lt;") + "</text>\n");
+    }
+
+    private static String label(long bytes) {
+        if (bytes >= 1 << 20 && bytes % (1 << 20) == 0) {
+            return (bytes >> 20) + " MiB";
+        }
+        return bytes >= 1024 && bytes % 1024 == 0 ? (bytes >> 10) + " KiB" : bytes + " B";
+    }
+
+    private static String twoDigits(double value) {
+        return String.format(Locale.ROOT, "%.2f", value);
+    }
+}
