@@ -1,14 +1,15 @@
 package dev.tutti.core;
 
-import java.lang.foreign.GroupLayout;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.PaddingLayout;
 import java.lang.foreign.SequenceLayout;
 import java.lang.foreign.StructLayout;
+import java.lang.foreign.UnionLayout;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// What one element of a [Buf] is: a primitive, a tuple of one primitive, or a record. Immutable.
@@ -52,7 +53,10 @@ public final class ElementType {
 
     private final String name;
     private final String signature;
-    private final MemoryLayout layout;
+    /// Null where [#layout()] makes it on demand: building the constants' layouts would slow every start-up.
+    private final @Nullable MemoryLayout layout;
+
+    private final @Nullable ElementType first;
     private final @Nullable ElementType primitive;
     private final int bytes;
     private final int fingerprint;
@@ -61,19 +65,22 @@ public final class ElementType {
         this.name = name;
         this.signature = name;
         this.layout = layout;
+        this.first = this;
         this.primitive = this;
         this.bytes = (int) layout.byteSize();
         this.fingerprint = fingerprint;
     }
 
-    private ElementType(
-            String name, String signature, MemoryLayout layout, @Nullable ElementType primitive, int fingerprint) {
-        this.name = name;
-        this.signature = signature;
+    private ElementType(@Nullable String name, List<Field> fields, long bytes, @Nullable MemoryLayout layout) {
+        this.signature = describe(fields);
+        this.name = name == null ? signature : name;
         this.layout = layout;
-        this.primitive = primitive;
-        this.bytes = (int) layout.byteSize();
-        this.fingerprint = fingerprint;
+        this.first = fields.getFirst().primitive;
+        this.primitive = fields.size() == 1 ? first : null;
+        this.bytes = (int) bytes;
+        this.fingerprint = primitive != null
+                ? primitive.fingerprint
+                : describe(shortestPeriod(fields)).hashCode() | 1 << 30;
     }
 
     /// Returns the type whose elements are `length` adjacent values of `type`.
@@ -84,7 +91,13 @@ public final class ElementType {
             throw new IllegalArgumentException(
                     "length of a tuple of " + type + " must be 1 to " + MAX_BYTES / type.bytes + ", not " + length);
         }
-        return of(MemoryLayout.sequenceLayout(length, type.layout));
+        ElementType primitive = type.primitive;
+        if (primitive == null || length == 1) {
+            return length == 1 ? type : of(MemoryLayout.sequenceLayout(length, type.layout()));
+        }
+        int bytes = length * type.bytes;
+        return new ElementType(
+                null, List.of(new Field(primitive.name, primitive, bytes / primitive.bytes)), bytes, null);
     }
 
     /// Returns the type of the records that `layout` describes. Padding is part of a record, and is copied with it.
@@ -95,18 +108,12 @@ public final class ElementType {
         if (size < 1 || size > MAX_BYTES) {
             throw new IllegalArgumentException("layout must have 1 to " + MAX_BYTES + " bytes, not " + size);
         }
-        List<Field> fields = new ArrayList<>();
-        flatten(layout, fields);
+        List<Field> fields = fieldsOf(layout);
         Field first = fields.getFirst();
-        ElementType primitive = fields.size() == 1 ? first.primitive : null;
-        if (primitive != null && first.repeats == 1) {
-            return primitive;
+        if (fields.size() == 1 && first.primitive != null && first.repeats == 1) {
+            return first.primitive;
         }
-        String signature = describe(fields);
-        int fingerprint = primitive != null
-                ? primitive.fingerprint
-                : describe(shortestPeriod(fields)).hashCode() | 1 << 30;
-        return new ElementType(signature, signature, layout, primitive, fingerprint);
+        return new ElementType(null, fields, size, layout);
     }
 
     /// Returns the size of one element.
@@ -121,7 +128,20 @@ public final class ElementType {
 
     /// Returns a layout of one element.
     public MemoryLayout layout() {
-        return layout;
+        if (layout != null) {
+            return layout;
+        }
+        MemoryLayout value = Objects.requireNonNull(first).layout();
+        if (primitive != null) {
+            return MemoryLayout.sequenceLayout(bytes / primitive.bytes, value);
+        }
+        List<MemoryLayout> pair =
+                new ArrayList<>(List.of(value.withName("value"), ValueLayout.JAVA_INT.withName("index")));
+        long padding = bytes - value.byteSize() - Integer.BYTES;
+        if (padding > 0) {
+            pair.add(value.byteSize() < Integer.BYTES ? 1 : 2, MemoryLayout.paddingLayout(padding));
+        }
+        return MemoryLayout.structLayout(pair.toArray(new MemoryLayout[0]));
     }
 
     /// Returns a hash of the repeating sequence of fields, equal in all JVMs. A tuple has the fingerprint of what it
@@ -147,17 +167,12 @@ public final class ElementType {
     }
 
     private static ElementType pair(String name, ElementType value, int gap, int tail) {
-        List<MemoryLayout> members = new ArrayList<>();
-        members.add(value.layout.withName("value"));
-        if (gap > 0) {
-            members.add(MemoryLayout.paddingLayout(gap));
-        }
-        members.add(ValueLayout.JAVA_INT.withName("index"));
-        if (tail > 0) {
-            members.add(MemoryLayout.paddingLayout(tail));
-        }
-        ElementType type = of(MemoryLayout.structLayout(members.toArray(new MemoryLayout[0])));
-        return new ElementType(name, type.signature, type.layout, null, type.fingerprint);
+        List<Field> fields = new ArrayList<>();
+        append(fields, new Field(value.name, value, 1));
+        append(fields, new Field("padding", null, gap));
+        append(fields, new Field(INT.name, INT, 1));
+        append(fields, new Field("padding", null, tail));
+        return new ElementType(name, fields, value.bytes + gap + Integer.BYTES + tail, null);
     }
 
     /// A run of like fields.
@@ -167,29 +182,25 @@ public final class ElementType {
         }
     }
 
-    @SuppressWarnings("IfChainToSwitch") // The constants come through here, and a first pattern switch slows start-up.
     private static void flatten(MemoryLayout layout, List<Field> fields) {
-        if (layout instanceof ValueLayout value) {
-            append(fields, fieldOf(value));
-        } else if (layout instanceof PaddingLayout) {
-            append(fields, new Field("padding", null, layout.byteSize()));
-        } else if (layout instanceof StructLayout struct) {
-            for (MemoryLayout member : struct.memberLayouts()) {
-                flatten(member, fields);
+        switch (layout) {
+            case ValueLayout value -> append(fields, fieldOf(value));
+            case PaddingLayout _ -> append(fields, new Field("padding", null, layout.byteSize()));
+            case StructLayout struct -> struct.memberLayouts().forEach(member -> flatten(member, fields));
+            case SequenceLayout sequence -> repeat(fieldsOf(sequence.elementLayout()), sequence.elementCount(), fields);
+            case UnionLayout union -> {
+                List<String> members = union.memberLayouts().stream()
+                        .map(member -> describe(fieldsOf(member)))
+                        .toList();
+                append(fields, new Field("union" + members, null, 1));
             }
-        } else if (layout instanceof SequenceLayout sequence) {
-            List<Field> element = new ArrayList<>();
-            flatten(sequence.elementLayout(), element);
-            repeat(element, sequence.elementCount(), fields);
-        } else {
-            StringBuilder union = new StringBuilder("union");
-            for (MemoryLayout member : ((GroupLayout) layout).memberLayouts()) {
-                List<Field> alternative = new ArrayList<>();
-                flatten(member, alternative);
-                union.append(' ').append(describe(alternative));
-            }
-            append(fields, new Field(union.toString(), null, 1));
         }
+    }
+
+    private static List<Field> fieldsOf(MemoryLayout layout) {
+        List<Field> fields = new ArrayList<>();
+        flatten(layout, fields);
+        return fields;
     }
 
     private static void repeat(List<Field> element, long times, List<Field> fields) {
@@ -212,7 +223,7 @@ public final class ElementType {
     private static Field fieldOf(ValueLayout value) {
         boolean nativeOrder = value.order() == ByteOrder.nativeOrder() || value.byteSize() == 1;
         for (ElementType type : new ElementType[] {BYTE, SHORT, INT, LONG, FLOAT, DOUBLE}) {
-            if (nativeOrder && ((ValueLayout) type.layout).carrier() == value.carrier()) {
+            if (nativeOrder && ((ValueLayout) type.layout()).carrier() == value.carrier()) {
                 return new Field(type.name, type, 1);
             }
         }

@@ -21,6 +21,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -155,6 +156,13 @@ class BufTest {
         assertEquals(INT_INT, ElementType.of(structLayout(JAVA_INT.withName("a"), sequenceLayout(1, JAVA_INT))));
         assertEquals(DOUBLE_INT, ElementType.of(structLayout(JAVA_DOUBLE, JAVA_INT, paddingLayout(4))));
         assertNotEquals(ElementType.FLOAT_INT, ElementType.of(structLayout(JAVA_INT, JAVA_FLOAT)));
+        for (ElementType type : new ElementType[] {INT_INT, DOUBLE_INT, ElementType.SHORT_INT, ElementType.FLOAT_INT}) {
+            assertEquals(type, ElementType.of(type.layout()));
+        }
+        assertEquals(4, ElementType.SHORT_INT.layout().byteOffset(MemoryLayout.PathElement.groupElement("index")));
+        assertEquals(
+                8,
+                ElementType.of(MemoryLayout.unionLayout(JAVA_INT, JAVA_DOUBLE)).bytes());
         ByteOrder foreign =
                 ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
         assertNotEquals(INT, ElementType.of(JAVA_INT.withOrder(foreign)));

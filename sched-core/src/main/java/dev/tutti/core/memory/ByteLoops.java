@@ -62,10 +62,14 @@ final class ByteLoops {
         }
     }
 
-    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+    // These move `count` blocks of `width` values. Indexing a contiguous side by `i` lets the JIT drop its checks.
 
-    static void move(byte[] from, int at, int step, byte[] to, int toAt, int toStep, int count) {
-        if (toStep == 1) {
+    static void move(byte[] from, int at, int step, byte[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from[at + j];
+            }
+        } else if (toStep == 1) {
             for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
         } else if (step == 1) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
@@ -74,23 +78,37 @@ final class ByteLoops {
         }
     }
 
-    static void move(byte[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        if (toStep == Byte.BYTES) {
+    static void move(byte[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.put(toAt + j, from[at + j]);
+            }
+        } else if (toStep == Byte.BYTES) {
             for (int i = 0; i < count; i++, at += step) to.put(toAt + i, from[at]);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from[at]);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, byte[] to, int toAt, int toStep, int count) {
-        if (step == Byte.BYTES) {
+    static void move(ByteBuffer from, int at, int step, byte[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from.get(at + j);
+            }
+        } else if (step == Byte.BYTES) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.get(at + i);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.get(at);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from.get(at));
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.put(toAt + j, from.get(at + j));
+            }
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.put(toAt, from.get(at));
+        }
     }
 }

@@ -20,9 +20,13 @@ final class Copies {
     private static final int ZERO = 3;
 
     /// Blocks of up to this many values move value by value, which beats a bulk copy for each.
-    private static final int SHORT_BLOCK = 4;
-    /// Such blocks take one pass for each value, over this many at a time, which stay in the cache.
-    private static final int BLOCKS_IN_PASS = 256;
+    private static final int SHORT_BLOCK = 16;
+    /// An inner loop costs too much for blocks of up to this many values. If they are near enough for a batch to stay
+    /// in the cache, it takes one pass for each of their fields.
+    private static final int TINY_BLOCK = 4;
+
+    private static final int NEAR_BYTES = 256;
+    private static final int BLOCKS_IN_PASS = 128;
 
     private Copies() {}
 
@@ -69,6 +73,28 @@ final class Copies {
         }
     }
 
+    /// Handles the blocks at `positions[from]` up to `positions[to]`, each of `bytes`.
+    static void listed(
+            View memory, long[] positions, int from, int to, long bytes, View other, long otherAt, int mode) {
+        int kinds = bytes == Long.BYTES ? View.WORDS_64 : View.WORDS_32;
+        boolean words = (bytes == Long.BYTES || bytes == Integer.BYTES)
+                && memory.holds(kinds)
+                && other.holds(kinds)
+                && (otherAt & other.misalignment) == 0;
+        if (!words || (mode != GATHER && mode != SCATTER)) {
+            for (int i = from; i < to; i++, otherAt += bytes)
+                blocks(memory, positions[i], bytes, 0, 1, other, otherAt, mode);
+        } else if (bytes == Long.BYTES && mode == GATHER) {
+            for (int i = from; i < to; i++, otherAt += bytes) other.store64(otherAt, memory.load64(positions[i]));
+        } else if (bytes == Long.BYTES) {
+            for (int i = from; i < to; i++, otherAt += bytes) memory.store64(positions[i], other.load64(otherAt));
+        } else if (mode == GATHER) {
+            for (int i = from; i < to; i++, otherAt += bytes) other.store32(otherAt, memory.load32(positions[i]));
+        } else {
+            for (int i = from; i < to; i++, otherAt += bytes) memory.store32(positions[i], other.load32(otherAt));
+        }
+    }
+
     private static void relay(View from, long at, long block, long stride, long count, View to, long toAt) {
         Shape shape = Objects.requireNonNull(to.shape);
         while (count > 0) {
@@ -108,9 +134,11 @@ final class Copies {
         }
         int fromShift = Kind.shift(from.kind);
         int toShift = Kind.shift(to.kind);
-        int pass = block >> shift == 1 ? Integer.MAX_VALUE : BLOCKS_IN_PASS;
+        int width = (int) (block >> shift);
+        boolean byField = width > 1 && width <= TINY_BLOCK && Math.abs(stride) + Math.abs(toStride) <= NEAR_BYTES;
+        int pass = byField ? BLOCKS_IN_PASS : Integer.MAX_VALUE;
         for (long k = 0; k < count; k += pass) {
-            for (long field = 0; field < block; field += 1 << shift) {
+            for (long field = 0; field < (byField ? block : 1); field += 1 << shift) {
                 values(
                         kind,
                         from,
@@ -119,7 +147,8 @@ final class Copies {
                         to,
                         (int) ((toAt + k * toStride + field) >> toShift),
                         (int) (toStride >> toShift),
-                        (int) Math.min(pass, count - k));
+                        (int) Math.min(pass, count - k),
+                        byField ? 1 : width);
             }
         }
     }
@@ -133,57 +162,73 @@ final class Copies {
         return alike ? Math.min(from.kind, to.kind) : Kind.SEGMENT;
     }
 
-    /// Moves single values. Positions and steps count slots in an array, and bytes in a buffer.
-    private static void values(int kind, Memory from, int at, int step, Memory to, int toAt, int toStep, int count) {
+    /// Moves blocks of `width` values. Positions and steps count slots in an array, and bytes in a buffer.
+    private static void values(
+            int kind, Memory from, int at, int step, Memory to, int toAt, int toStep, int count, int width) {
         ByteBuffer in = from.buffer;
         ByteBuffer out = to.buffer;
         Object a = from.store;
         Object b = to.store;
         if (in != null && out != null) {
             switch (kind) {
-                case Kind.BYTE -> ByteLoops.move(in, at, step, out, toAt, toStep, count);
-                case Kind.SHORT -> ShortLoops.move(in, at, step, out, toAt, toStep, count);
-                case Kind.INT -> IntLoops.move(in, at, step, out, toAt, toStep, count);
-                default -> LongLoops.move(in, at, step, out, toAt, toStep, count);
+                case Kind.BYTE -> ByteLoops.move(in, at, step, out, toAt, toStep, count, width);
+                case Kind.SHORT -> ShortLoops.move(in, at, step, out, toAt, toStep, count, width);
+                case Kind.INT -> IntLoops.move(in, at, step, out, toAt, toStep, count, width);
+                default -> LongLoops.move(in, at, step, out, toAt, toStep, count, width);
             }
         } else if (in != null) {
             switch (kind) {
-                case Kind.BYTE -> ByteLoops.move(in, at, step, (byte[]) b, toAt, toStep, count);
-                case Kind.SHORT -> ShortLoops.move(in, at, step, (short[]) b, toAt, toStep, count);
-                case Kind.INT -> IntLoops.move(in, at, step, (int[]) b, toAt, toStep, count);
-                case Kind.LONG -> LongLoops.move(in, at, step, (long[]) b, toAt, toStep, count);
-                case Kind.FLOAT -> FloatLoops.move(in, at, step, (float[]) b, toAt, toStep, count);
-                default -> DoubleLoops.move(in, at, step, (double[]) b, toAt, toStep, count);
+                case Kind.BYTE -> ByteLoops.move(in, at, step, (byte[]) b, toAt, toStep, count, width);
+                case Kind.SHORT -> ShortLoops.move(in, at, step, (short[]) b, toAt, toStep, count, width);
+                case Kind.INT -> IntLoops.move(in, at, step, (int[]) b, toAt, toStep, count, width);
+                case Kind.LONG -> LongLoops.move(in, at, step, (long[]) b, toAt, toStep, count, width);
+                case Kind.FLOAT -> FloatLoops.move(in, at, step, (float[]) b, toAt, toStep, count, width);
+                default -> DoubleLoops.move(in, at, step, (double[]) b, toAt, toStep, count, width);
             }
         } else if (out != null) {
             switch (kind) {
-                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, out, toAt, toStep, count);
-                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, out, toAt, toStep, count);
-                case Kind.INT -> IntLoops.move((int[]) a, at, step, out, toAt, toStep, count);
-                case Kind.LONG -> LongLoops.move((long[]) a, at, step, out, toAt, toStep, count);
-                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, out, toAt, toStep, count);
-                default -> DoubleLoops.move((double[]) a, at, step, out, toAt, toStep, count);
+                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, out, toAt, toStep, count, width);
+                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, out, toAt, toStep, count, width);
+                case Kind.INT -> IntLoops.move((int[]) a, at, step, out, toAt, toStep, count, width);
+                case Kind.LONG -> LongLoops.move((long[]) a, at, step, out, toAt, toStep, count, width);
+                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, out, toAt, toStep, count, width);
+                default -> DoubleLoops.move((double[]) a, at, step, out, toAt, toStep, count, width);
             }
         } else {
             switch (kind) {
-                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, (byte[]) b, toAt, toStep, count);
-                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, (short[]) b, toAt, toStep, count);
-                case Kind.INT -> IntLoops.move((int[]) a, at, step, (int[]) b, toAt, toStep, count);
-                case Kind.LONG -> LongLoops.move((long[]) a, at, step, (long[]) b, toAt, toStep, count);
-                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, (float[]) b, toAt, toStep, count);
-                default -> DoubleLoops.move((double[]) a, at, step, (double[]) b, toAt, toStep, count);
+                case Kind.BYTE -> ByteLoops.move((byte[]) a, at, step, (byte[]) b, toAt, toStep, count, width);
+                case Kind.SHORT -> ShortLoops.move((short[]) a, at, step, (short[]) b, toAt, toStep, count, width);
+                case Kind.INT -> IntLoops.move((int[]) a, at, step, (int[]) b, toAt, toStep, count, width);
+                case Kind.LONG -> LongLoops.move((long[]) a, at, step, (long[]) b, toAt, toStep, count, width);
+                case Kind.FLOAT -> FloatLoops.move((float[]) a, at, step, (float[]) b, toAt, toStep, count, width);
+                default -> DoubleLoops.move((double[]) a, at, step, (double[]) b, toAt, toStep, count, width);
             }
         }
     }
 
+    /// Copies 4 or 8 bytes as one value if both memories allow it, and tells whether it did.
+    private static boolean word(Memory from, long at, Memory to, long toAt, long bytes) {
+        if (((at & from.misalignment) | (toAt & to.misalignment)) != 0) {
+            return false;
+        }
+        if (bytes == Long.BYTES && from.holds(View.WORDS_64) && to.holds(View.WORDS_64)) {
+            to.store64(toAt, from.load64(at));
+            return true;
+        }
+        if (bytes == Integer.BYTES && from.holds(View.WORDS_32) && to.holds(View.WORDS_32)) {
+            to.store32(toAt, from.load32(at));
+            return true;
+        }
+        return false;
+    }
+
     /// Copies between positions in two memories.
     static void contiguous(Memory from, long at, Memory to, long toAt, long bytes) {
+        if (bytes <= Long.BYTES && word(from, at, to, toAt, bytes)) {
+            return;
+        }
         boolean aligned = (((at | bytes) & from.misalignment) | ((toAt | bytes) & to.misalignment)) == 0;
-        if (aligned && bytes == Long.BYTES && from.holds(View.WORDS_64) && to.holds(View.WORDS_64)) {
-            to.store64(toAt, from.load64(at));
-        } else if (aligned && bytes == Integer.BYTES && from.holds(View.WORDS_32) && to.holds(View.WORDS_32)) {
-            to.store32(toAt, from.load32(at));
-        } else if (aligned && from.isArray() && from.kind == to.kind) {
+        if (aligned && from.isArray() && from.kind == to.kind) {
             int shift = Kind.shift(from.kind);
             betweenArrays(from.kind, from.store, (int) (at >> shift), to.store, (int) (toAt >> shift), (int)
                     (bytes >> shift));

@@ -38,10 +38,14 @@ final class FloatLoops {
         }
     }
 
-    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+    // These move `count` blocks of `width` values. Indexing a contiguous side by `i` lets the JIT drop its checks.
 
-    static void move(float[] from, int at, int step, float[] to, int toAt, int toStep, int count) {
-        if (toStep == 1) {
+    static void move(float[] from, int at, int step, float[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from[at + j];
+            }
+        } else if (toStep == 1) {
             for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
         } else if (step == 1) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
@@ -50,16 +54,24 @@ final class FloatLoops {
         }
     }
 
-    static void move(float[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        if (toStep == Float.BYTES) {
+    static void move(float[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putFloat(toAt + 4 * j, from[at + j]);
+            }
+        } else if (toStep == Float.BYTES) {
             for (int i = 0; i < count; i++, at += step) to.putFloat(toAt + 4 * i, from[at]);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putFloat(toAt, from[at]);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, float[] to, int toAt, int toStep, int count) {
-        if (step == Float.BYTES) {
+    static void move(ByteBuffer from, int at, int step, float[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from.getFloat(at + 4 * j);
+            }
+        } else if (step == Float.BYTES) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getFloat(at + 4 * i);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getFloat(at);

@@ -11,12 +11,15 @@ final class Indexed extends Shape {
     private final long[] starts;
 
     private final int blocks;
+    /// All the offsets or-ed together, which shows their alignment.
+    private final long offsetBits;
 
     private Indexed(@Nullable Shape parent, Builder runs) {
         super(parent, runs.low, runs.high, runs.disjoint);
         this.offsets = runs.offsets;
         this.starts = runs.starts;
         this.blocks = runs.blocks;
+        this.offsetBits = runs.offsetBits;
     }
 
     /// Returns the last of the first `count` ascending `starts` that is not past `at`.
@@ -44,11 +47,21 @@ final class Indexed extends Shape {
     @Override
     void transfer(long at, long bytes, View memory, View other, long otherAt, int mode) {
         long end = at + bytes;
-        for (int i = find(starts, blocks, at); at < end; i++) {
+        boolean listable = parent == null && (offsetBits & memory.misalignment) == 0;
+        for (int i = find(starts, blocks, at); at < end; ) {
             long length = Math.min(starts[i + 1], end) - at;
-            descend(offsets[i] + at - starts[i], length, 0, 1, memory, other, otherAt, mode);
-            at += length;
-            otherAt += length;
+            int next = i + 1;
+            if (listable && at == starts[i]) {
+                while (next < blocks && starts[next + 1] - starts[next] == length && starts[next + 1] <= end) {
+                    next++;
+                }
+                Copies.listed(memory, offsets, i, next, length, other, otherAt, mode);
+            } else {
+                descend(offsets[i] + at - starts[i], length, 0, 1, memory, other, otherAt, mode);
+            }
+            at += (next - i) * length;
+            otherAt += (next - i) * length;
+            i = next;
         }
     }
 
@@ -57,6 +70,7 @@ final class Indexed extends Shape {
         private long[] offsets;
         private long[] starts;
         private int blocks;
+        private long offsetBits;
         private long end;
         private long low = Long.MAX_VALUE;
         private long high = Long.MIN_VALUE;
@@ -77,6 +91,7 @@ final class Indexed extends Shape {
                     starts = Arrays.copyOf(starts, 2 * blocks + 2);
                 }
                 offsets[blocks++] = offset;
+                offsetBits |= offset;
                 starts[blocks] = starts[blocks - 1];
             }
             starts[blocks] += bytes;

@@ -62,10 +62,14 @@ final class IntLoops {
         }
     }
 
-    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+    // These move `count` blocks of `width` values. Indexing a contiguous side by `i` lets the JIT drop its checks.
 
-    static void move(int[] from, int at, int step, int[] to, int toAt, int toStep, int count) {
-        if (toStep == 1) {
+    static void move(int[] from, int at, int step, int[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from[at + j];
+            }
+        } else if (toStep == 1) {
             for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
         } else if (step == 1) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
@@ -74,23 +78,37 @@ final class IntLoops {
         }
     }
 
-    static void move(int[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        if (toStep == Integer.BYTES) {
+    static void move(int[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putInt(toAt + 4 * j, from[at + j]);
+            }
+        } else if (toStep == Integer.BYTES) {
             for (int i = 0; i < count; i++, at += step) to.putInt(toAt + 4 * i, from[at]);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putInt(toAt, from[at]);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, int[] to, int toAt, int toStep, int count) {
-        if (step == Integer.BYTES) {
+    static void move(ByteBuffer from, int at, int step, int[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from.getInt(at + 4 * j);
+            }
+        } else if (step == Integer.BYTES) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getInt(at + 4 * i);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getInt(at);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putInt(toAt, from.getInt(at));
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putInt(toAt + 4 * j, from.getInt(at + 4 * j));
+            }
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putInt(toAt, from.getInt(at));
+        }
     }
 }

@@ -62,10 +62,14 @@ final class LongLoops {
         }
     }
 
-    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+    // These move `count` blocks of `width` values. Indexing a contiguous side by `i` lets the JIT drop its checks.
 
-    static void move(long[] from, int at, int step, long[] to, int toAt, int toStep, int count) {
-        if (toStep == 1) {
+    static void move(long[] from, int at, int step, long[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from[at + j];
+            }
+        } else if (toStep == 1) {
             for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
         } else if (step == 1) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
@@ -74,23 +78,37 @@ final class LongLoops {
         }
     }
 
-    static void move(long[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        if (toStep == Long.BYTES) {
+    static void move(long[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putLong(toAt + 8 * j, from[at + j]);
+            }
+        } else if (toStep == Long.BYTES) {
             for (int i = 0; i < count; i++, at += step) to.putLong(toAt + 8 * i, from[at]);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from[at]);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, long[] to, int toAt, int toStep, int count) {
-        if (step == Long.BYTES) {
+    static void move(ByteBuffer from, int at, int step, long[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from.getLong(at + 8 * j);
+            }
+        } else if (step == Long.BYTES) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getLong(at + 8 * i);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getLong(at);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from.getLong(at));
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putLong(toAt + 8 * j, from.getLong(at + 8 * j));
+            }
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putLong(toAt, from.getLong(at));
+        }
     }
 }

@@ -62,10 +62,14 @@ final class ShortLoops {
         }
     }
 
-    // Where one side of a move is contiguous, indexing it by `i` lets the JIT drop its bounds checks.
+    // These move `count` blocks of `width` values. Indexing a contiguous side by `i` lets the JIT drop its checks.
 
-    static void move(short[] from, int at, int step, short[] to, int toAt, int toStep, int count) {
-        if (toStep == 1) {
+    static void move(short[] from, int at, int step, short[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from[at + j];
+            }
+        } else if (toStep == 1) {
             for (int i = 0; i < count; i++, at += step) to[toAt + i] = from[at];
         } else if (step == 1) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from[at + i];
@@ -74,23 +78,37 @@ final class ShortLoops {
         }
     }
 
-    static void move(short[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        if (toStep == Short.BYTES) {
+    static void move(short[] from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putShort(toAt + 2 * j, from[at + j]);
+            }
+        } else if (toStep == Short.BYTES) {
             for (int i = 0; i < count; i++, at += step) to.putShort(toAt + 2 * i, from[at]);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putShort(toAt, from[at]);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, short[] to, int toAt, int toStep, int count) {
-        if (step == Short.BYTES) {
+    static void move(ByteBuffer from, int at, int step, short[] to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to[toAt + j] = from.getShort(at + 2 * j);
+            }
+        } else if (step == Short.BYTES) {
             for (int i = 0; i < count; i++, toAt += toStep) to[toAt] = from.getShort(at + 2 * i);
         } else {
             for (int i = 0; i < count; i++, at += step, toAt += toStep) to[toAt] = from.getShort(at);
         }
     }
 
-    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count) {
-        for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putShort(toAt, from.getShort(at));
+    static void move(ByteBuffer from, int at, int step, ByteBuffer to, int toAt, int toStep, int count, int width) {
+        if (width > 1) {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) {
+                for (int j = 0; j < width; j++) to.putShort(toAt + 2 * j, from.getShort(at + 2 * j));
+            }
+        } else {
+            for (int i = 0; i < count; i++, at += step, toAt += toStep) to.putShort(toAt, from.getShort(at));
+        }
     }
 }
