@@ -43,6 +43,14 @@ final class Examination {
         rejections[process] = other.rejections[process];
     }
 
+    /// Admits a variant of the schedule that `other` has for this process.
+    void admitVariantOf(Examination other, int process, Schedule schedule) {
+        admit(process, schedule);
+        if (rejections[process] == null && other.rejections[process] == null) {
+            traces[process] = traces[process].sharing(other.traces[process]);
+        }
+    }
+
     void reject(int process, Rejection rejection) {
         rejections[process] = rejection;
     }

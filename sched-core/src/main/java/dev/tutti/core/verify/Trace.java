@@ -1,6 +1,8 @@
 package dev.tutti.core.verify;
 
 import dev.tutti.core.schedule.VertexKind;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,4 +20,18 @@ record Trace(List<Step> steps, int[][] waits, long[] output, List<Conflict> conf
 
     /// Two vertices that use the same elements, which one of them writes, and their nodes.
     record Conflict(int earlier, int later, int earlierNode, int laterNode) {}
+
+    /// This trace, in the memory of `other` wherever their contents agree. The passes change little, and the contents
+    /// of a large call fill much of the heap.
+    Trace sharing(Trace other) {
+        List<Step> shared = new ArrayList<>(steps);
+        for (int i = 0; i < Math.min(steps.size(), other.steps.size()); i++) {
+            Step own = steps.get(i);
+            long[] left = other.steps.get(i).left;
+            if (own.kind == VertexKind.SEND && Arrays.equals(own.left, left)) {
+                shared.set(i, new Step(own.vertex, own.kind, own.peer, own.length, left, null));
+            }
+        }
+        return new Trace(shared, waits, Arrays.equals(output, other.output) ? other.output : output, conflicts, scratchLength);
+    }
 }

@@ -101,7 +101,7 @@ public final class Verifier {
         if (isSame(schedule, optimized)) {
             after.admitAsIn(before, process);
         } else {
-            after.admit(process, view.apply(optimized));
+            after.admitVariantOf(before, process, view.apply(optimized));
         }
     }
 
