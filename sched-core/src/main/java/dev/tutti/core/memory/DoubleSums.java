@@ -5,9 +5,17 @@ import java.nio.ByteBuffer;
 /// Sums doubles in one pass, wherever in arrays and buffers they lie.
 ///
 /// The JIT vectorises none of these loops. For 8-byte values and an operation this cheap they still beat three copies
-/// and a vector loop, by a third once the data outgrows the caches. Narrower types do better staged.
+/// and a vector loop once the data outgrows the nearer caches, because they keep all three streams moving at once.
 final class DoubleSums {
+    private static final int LEAST_VIEW_BYTES = 128 << 10;
+    private static final int LEAST_RUN_BYTES = 4 << 10;
+
     private DoubleSums() {}
+
+    /// Tells whether one pass beats staging. Bulk copies fetch a short run from another core's cache twice as fast.
+    static boolean pays(View into, long bytes) {
+        return into.bytes() >= LEAST_VIEW_BYTES && bytes >= LEAST_RUN_BYTES;
+    }
 
     /// Takes byte positions in memories that [hold][Memory#holds] doubles.
     static void add(Memory left, long leftAt, Memory right, long rightAt, Memory into, long at, int count) {

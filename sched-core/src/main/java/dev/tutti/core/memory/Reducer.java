@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// pieces, through the target or a [Workspace].
 public final class Reducer {
     /// Up to this many values are combined one by one where they lie.
-    private static final long FEW = 4;
+    private static final long FEW = 8;
 
     final Op.Kernel<Object> kernel;
     /// The kind of array that the kernel takes, or `BUFFER` if it takes segments.
@@ -150,6 +150,7 @@ public final class Reducer {
             throughTarget(into.store, right.store, left, leftAt, into, at, bytes);
         } else if (primitiveOp == BuiltIn.SUM
                 && kind == Kind.DOUBLE
+                && DoubleSums.pays(into, bytes)
                 && allDirect(left, leftAt, right, rightAt, into, at)) {
             DoubleSums.add(left, left.origin + leftAt, right, right.origin + rightAt, into, into.origin + at, (int)
                     (bytes >> 3));

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Staging memory for reductions, made on demand. It belongs to one thread at a time.
 public final class Workspace {
-    /// The size of a staged piece. A few of them fit in the first-level cache together.
-    static final int PIECE_BYTES = 4096;
+    /// The size of a staged piece. Two of them and their sources fit in the first-level cache together.
+    static final int PIECE_BYTES = 8192;
 
     private static final int SLOTS = 2;
 

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
+import dev.tutti.core.Buf;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -48,6 +50,31 @@ class ReducerProperties {
         ElementType type = Model.pick(random, Model.PRIMITIVES);
         Op op = Model.pick(random, isReal(type) ? INTEGER_OPS.subList(0, 4) : INTEGER_OPS);
         checkPrimitive(random, op, type, (a, b) -> integer(op, a, b), (a, b) -> real(op, a, b));
+    }
+
+    @Property(tries = 100)
+    void longSumsOfDoublesMatchJavaInAnyMemory(@ForAll long seed) {
+        Random random = new Random(seed);
+        int length = 20_000;
+        int count = 1 + random.nextInt(5000);
+        int[] starts = random.ints(3, 0, length - count).toArray();
+        double[][] values = new double[3][];
+        View[] views = new View[3];
+        for (int v = 0; v < 3; v++) {
+            values[v] = random.doubles(length).toArray();
+            views[v] = random.nextBoolean()
+                    ? View.allocate(DOUBLE, length)
+                    : View.of(Buf.of(Arena.ofAuto().allocate(8L * length), DOUBLE));
+            Buf.of(values[v]).copyTo(views[v]);
+        }
+        int target = random.nextInt(3);
+        for (int i = 0; i < count; i++) {
+            values[target][starts[target] + i] = values[0][starts[0] + i] + values[1][starts[1] + i];
+        }
+        Reducer.of(Op.SUM, DOUBLE).reduce(views[0], 8L * starts[0], views[1], 8L * starts[1], views[target], 8L * starts[target], 8L * count, new Workspace());
+        for (int v = 0; v < 3; v++) {
+            assertArrayEquals(values[v], views[v].toDoubleArray());
+        }
     }
 
     @Property
@@ -150,7 +177,7 @@ class ReducerProperties {
     /// Reduces a random range of operands in any memory and shape, into either of them or a third view.
     private static void check(Random random, Op op, ElementType type, Filler filler, Rule rule) {
         int size = type.bytes();
-        int count = random.nextInt(random.nextInt(20) == 0 ? 10_000 / size : random.nextBoolean() ? 80 : 4);
+        int count = random.nextInt(random.nextInt(20) == 0 ? 20_000 / size : random.nextBoolean() ? 80 : 4);
         int[] skips = random.nextBoolean() ? new int[3] : random.ints(3, 0, 3).toArray();
         Model[] views = new Model[3];
         ByteBuffer[] packed = new ByteBuffer[3];
