@@ -28,7 +28,10 @@ public final class Compare implements Callable<Integer> {
 
     private final Path launcher = Path.of(System.getProperty("dev.tutti.launcher", "./tutti"));
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     @Option(names = "-n", description = "The number of ranks.")
@@ -110,7 +113,9 @@ public final class Compare implements Callable<Integer> {
     /// Runs the peers and the setups that use `network` one right after another, in an order that changes by round.
     private void race(Grid grid, String network, String collective, String mode, int round)
             throws IOException, InterruptedException {
-        List<Setup> entered = setups.stream().filter(setup -> setup.peerNetwork.equals(network)).toList();
+        List<Setup> entered = setups.stream()
+                .filter(setup -> setup.peerNetwork.equals(network))
+                .toList();
         if (entered.isEmpty()) {
             return;
         }
@@ -118,7 +123,15 @@ public final class Compare implements Callable<Integer> {
         PEERS.forEach(peer -> commands.put(peer, List.of(peers.toString(), peer, network, "" + ranks)));
         entered.forEach(setup -> commands.put(
                 setup.toString(),
-                List.of(launcher.toString(), "bench", "-n", "" + ranks, "--transport", setup.transport, "--memory", setup.memory)));
+                List.of(
+                        launcher.toString(),
+                        "bench",
+                        "-n",
+                        "" + ranks,
+                        "--transport",
+                        setup.transport,
+                        "--memory",
+                        setup.memory)));
         List<String> order = new ArrayList<>(commands.keySet());
         Collections.rotate(order, round);
         Map<String, Map<Long, Double>> times = new HashMap<>();
@@ -151,7 +164,8 @@ public final class Compare implements Callable<Integer> {
         List<String> command = new ArrayList<>(start);
         command.addAll(List.of(collective, mode));
         sizes.forEach(bytes -> command.add(bytes.toString()));
-        Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+        Process process =
+                new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
         process.getOutputStream().close();
         List<String> lines = process.inputReader().readAllLines();
         if (process.waitFor() != 0) {

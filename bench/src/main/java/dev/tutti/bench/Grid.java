@@ -44,11 +44,17 @@ final class Grid {
     }
 
     double geometricMean(Setup setup) {
-        return Math.exp(cells(setup).stream().mapToDouble(cell -> Math.log(ratio(cell))).average().orElseThrow());
+        return Math.exp(cells(setup).stream()
+                .mapToDouble(cell -> Math.log(ratio(cell)))
+                .average()
+                .orElseThrow());
     }
 
     private double median(Cell cell, ToDoubleFunction<Round> figure) {
-        double[] sorted = rounds.getOrDefault(cell, List.of()).stream().mapToDouble(figure).sorted().toArray();
+        double[] sorted = rounds.getOrDefault(cell, List.of()).stream()
+                .mapToDouble(figure)
+                .sorted()
+                .toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
@@ -77,7 +83,9 @@ final class Grid {
     }
 
     private String summary(Setup setup) {
-        Cell worst = cells(setup).stream().max((a, b) -> Double.compare(ratio(a), ratio(b))).orElseThrow();
+        Cell worst = cells(setup).stream()
+                .max((a, b) -> Double.compare(ratio(a), ratio(b)))
+                .orElseThrow();
         return String.format(
                 Locale.ROOT,
                 "%s: geometric mean %.2f, worst %.2f (%s %s, %d bytes), slower than the faster peer in %d of %d cells",

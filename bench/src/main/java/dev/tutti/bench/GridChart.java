@@ -21,7 +21,12 @@ final class GridChart {
     private GridChart(Grid grid) {
         this.grid = grid;
         collectives = grid.cells().stream().map(Cell::collective).distinct().toList();
-        List<Long> payloads = grid.cells().stream().map(Cell::bytes).filter(bytes -> bytes > 0).distinct().sorted().toList();
+        List<Long> payloads = grid.cells().stream()
+                .map(Cell::bytes)
+                .filter(bytes -> bytes > 0)
+                .distinct()
+                .sorted()
+                .toList();
         sizes = payloads.isEmpty() ? List.of(0L) : payloads;
     }
 
@@ -35,8 +40,13 @@ final class GridChart {
         int height = TOP + collectives.size() * CELL_HEIGHT + GAP;
         svg.append("<svg xmlns='http://www.w3.org/2000/svg' width='" + width + "' height='" + height
                 + "' font-family='sans-serif' font-size='12'>\n<rect width='100%' height='100%' fill='white'/>\n");
-        text(10, 22, "start", true, "Tutti's time over that of the faster of MPICH and Open MPI, on "
-                + grid.cells().getFirst().ranks() + " ranks (below 1, Tutti wins)");
+        text(
+                10,
+                22,
+                "start",
+                true,
+                "Tutti's time over that of the faster of MPICH and Open MPI, on "
+                        + grid.cells().getFirst().ranks() + " ranks (below 1, Tutti wins)");
         for (int row = 0; row < collectives.size(); row++) {
             text(LABEL_WIDTH - 8, TOP + row * CELL_HEIGHT + 17, "end", false, collectives.get(row));
         }
@@ -76,8 +86,9 @@ final class GridChart {
     }
 
     private void text(int x, int y, String anchor, boolean bold, String content) {
-        svg.append("<text x='" + x + "' y='" + y + "' text-anchor='" + anchor + "'" + (bold ? " font-weight='bold'>" : ">")
-                + content.replace("&", "&amp;").replace("<", "&lt;") + "</text>\n");
+        svg.append(
+                "<text x='" + x + "' y='" + y + "' text-anchor='" + anchor + "'" + (bold ? " font-weight='bold'>" : ">")
+                        + content.replace("&", "&amp;").replace("<", "&lt;") + "</text>\n");
     }
 
     private static String label(long bytes) {

@@ -18,7 +18,9 @@ class GridTest {
 
     @Test
     void aCellIsTheMedianOfItsRoundsRatiosToTheFasterPeer() {
-        assertEquals("shm-arrays,bcast,blocking,2,8,3,2.000,4.000,5.000,0.50", sample().toCsv().lines().toList().get(1));
+        assertEquals(
+                "shm-arrays,bcast,blocking,2,8,3,2.000,4.000,5.000,0.50",
+                sample().toCsv().lines().toList().get(1));
     }
 
     @Test

@@ -60,7 +60,8 @@ class EngineTest {
     };
 
     private final List<Engine> engines = ThreadsTransport.create(Hosts.single(2), TransportSettings.DEFAULT).stream()
-            .map(transport -> new Engine(transport, new Settings(EARLY_BYTES, 1 << 20, 16, Long.MAX_VALUE, false, null)))
+            .map(transport ->
+                    new Engine(transport, new Settings(EARLY_BYTES, 1 << 20, 16, Long.MAX_VALUE, false, null)))
             .toList();
 
     @AfterEach
@@ -69,7 +70,9 @@ class EngineTest {
     }
 
     private Request start(int rank, Group group, GlobalCall call, Algorithm algorithm, long[] input, long[] output) {
-        Schedule schedule = Schedule.build(algorithm, call.withCount(output.length).at(rank)).optimized();
+        Schedule schedule = Schedule.build(
+                        algorithm, call.withCount(output.length).at(rank))
+                .optimized();
         Signature signature = new Signature(call.collective().toString(), call.root(), "", "LONG", output.length, "");
         Routine routine = new Routine(schedule, ElementType.LONG, Reducer.of(Op.SUM, ElementType.LONG), signature);
         return engines.get(rank).start(group.context(), routine, View.of(Buf.of(input)), View.of(Buf.of(output)));
@@ -100,8 +103,20 @@ class EngineTest {
         long[][] sums = new long[2][count];
         GlobalCall call = GlobalCall.of(Collective.ALLREDUCE, 2);
         testUntilDone(
-                start(0, world(0), call, SWAP_AND_ADD, LongStream.range(0, count).toArray(), sums[0]),
-                start(1, world(1), call, SWAP_AND_ADD, LongStream.range(7, 7 + count).toArray(), sums[1]));
+                start(
+                        0,
+                        world(0),
+                        call,
+                        SWAP_AND_ADD,
+                        LongStream.range(0, count).toArray(),
+                        sums[0]),
+                start(
+                        1,
+                        world(1),
+                        call,
+                        SWAP_AND_ADD,
+                        LongStream.range(7, 7 + count).toArray(),
+                        sums[1]));
         long[] expected = LongStream.range(0, count).map(i -> 2 * i + 7).toArray();
         assertArrayEquals(expected, sums[0]);
         assertArrayEquals(expected, sums[1]);
@@ -146,7 +161,9 @@ class EngineTest {
 
     @Test
     void anOfferOutlivesTheRevocationOfAnother() {
-        List<Group> doomed = engines.stream().map(engine -> engine.createGroup(5, "doomed", new int[] {0, 1}, 2)).toList();
+        List<Group> doomed = engines.stream()
+                .map(engine -> engine.createGroup(5, "doomed", new int[] {0, 1}, 2))
+                .toList();
         long[] data = LongStream.range(0, 10_000_000).toArray();
         long[] copy = new long[data.length];
         bcast(0, doomed.get(0), 0, new long[1000]);
@@ -162,7 +179,10 @@ class EngineTest {
     void ranksThatOnlySendHearOfTheirMismatchAtClose() {
         bcast(0, world(0), 0, new long[1]).await();
         bcast(1, world(1), 1, new long[1]).await();
-        for (String message : onThreads(2, rank -> assertThrows(MismatchException.class, engines.get(rank)::close).getMessage())) {
+        for (String message : onThreads(
+                2,
+                rank -> assertThrows(MismatchException.class, engines.get(rank)::close)
+                        .getMessage())) {
             assertTrue(message.contains("call 0") && message.contains("root"), message);
             assertTrue(message.contains("0 on rank 0") && message.contains("1 on rank 1"), message);
         }
@@ -170,7 +190,10 @@ class EngineTest {
 
     @Test
     void ranksThatOnlyWaitFindTheirMismatch() {
-        for (String message : onThreads(2, rank -> assertThrows(MismatchException.class, bcast(rank, world(rank), 1 - rank, new long[1])::await).getMessage())) {
+        for (String message : onThreads(
+                2,
+                rank -> assertThrows(MismatchException.class, bcast(rank, world(rank), 1 - rank, new long[1])::await)
+                        .getMessage())) {
             assertTrue(message.contains("1 on rank 0") && message.contains("0 on rank 1"), message);
         }
     }
@@ -179,7 +202,10 @@ class EngineTest {
     void aRankThatLeavesIsNamed() {
         onThreads(2, rank -> {
             if (rank == 0) {
-                assertEquals(1, assertThrows(RankFailedException.class, bcast(0, world(0), 1, new long[1])::await).rank());
+                assertEquals(
+                        1,
+                        assertThrows(RankFailedException.class, bcast(0, world(0), 1, new long[1])::await)
+                                .rank());
                 engines.get(0).close();
             } else {
                 engines.get(1).close();
@@ -217,7 +243,8 @@ class EngineTest {
 
     @Test
     void aLiveRequestShowsItsVertices() {
-        Request alone = start(0, world(0), GlobalCall.of(Collective.ALLREDUCE, 2), SWAP_AND_ADD, new long[1], new long[1]);
+        Request alone =
+                start(0, world(0), GlobalCall.of(Collective.ALLREDUCE, 2), SWAP_AND_ADD, new long[1], new long[1]);
         assertEquals(List.of(VertexState.DONE, VertexState.RUNNING), alone.states());
     }
 }

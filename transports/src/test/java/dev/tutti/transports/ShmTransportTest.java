@@ -24,7 +24,8 @@ class ShmTransportTest extends TransportContract {
     Path directory;
 
     private Transport join(int rank, int ranks, TransportSettings settings) {
-        ShmJob job = new ShmJob(directory, "test", IntStream.range(0, ranks).boxed().toList(), 0);
+        ShmJob job =
+                new ShmJob(directory, "test", IntStream.range(0, ranks).boxed().toList(), 0);
         return ShmTransport.join(job, rank, Hosts.single(ranks), settings);
     }
 
@@ -42,8 +43,10 @@ class ShmTransportTest extends TransportContract {
 
     @Test
     void aRankThatNeverStartsIsNamed() {
-        TransportSettings hasty = new TransportSettings(directory, 0, false, Duration.ofMillis(100), Duration.ofSeconds(30), null);
-        String message = assertThrows(TuttiException.class, () -> join(0, 2, hasty)).getMessage();
+        TransportSettings hasty =
+                new TransportSettings(directory, 0, false, Duration.ofMillis(100), Duration.ofSeconds(30), null);
+        String message =
+                assertThrows(TuttiException.class, () -> join(0, 2, hasty)).getMessage();
         assertTrue(message.contains("[1] have not started"), message);
         assertArrayEquals(new String[0], directory.toFile().list());
     }
@@ -52,10 +55,14 @@ class ShmTransportTest extends TransportContract {
     void aRankThatCannotWriteItsFileFailsAll() throws IOException {
         Path obstacle = Files.createDirectory(directory.resolve("tutti-test-1.draft"));
         List<String> messages = onThreads(
-                2, rank -> assertThrows(TuttiException.class, () -> join(rank, 2, TransportSettings.DEFAULT)).getMessage());
+                2,
+                rank -> assertThrows(TuttiException.class, () -> join(rank, 2, TransportSettings.DEFAULT))
+                        .getMessage());
         for (String message : messages) {
             assertTrue(message.contains(directory.toString()) && message.contains("rank 1 could not write"), message);
         }
-        assertArrayEquals(new String[] {obstacle.getFileName().toString()}, directory.toFile().list());
+        assertArrayEquals(
+                new String[] {obstacle.getFileName().toString()},
+                directory.toFile().list());
     }
 }

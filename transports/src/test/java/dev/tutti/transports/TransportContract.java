@@ -43,7 +43,13 @@ public abstract class TransportContract {
             byte[] copy = new byte[bytes];
             View.copy(payload, offset, View.of(Buf.of(copy)), 0, bytes);
             senders.add(peer);
-            frames.add(new Frame(header.kind, header.context, header.call, header.ordinal, header.fingerprint, HexFormat.of().formatHex(copy)));
+            frames.add(new Frame(
+                    header.kind,
+                    header.context,
+                    header.call,
+                    header.ordinal,
+                    header.fingerprint,
+                    HexFormat.of().formatHex(copy)));
         }
 
         @Override
@@ -53,7 +59,10 @@ public abstract class TransportContract {
         }
 
         List<Frame> from(int peer) {
-            return IntStream.range(0, frames.size()).filter(i -> senders.get(i) == peer).mapToObj(frames::get).toList();
+            return IntStream.range(0, frames.size())
+                    .filter(i -> senders.get(i) == peer)
+                    .mapToObj(frames::get)
+                    .toList();
         }
     }
 
@@ -69,7 +78,8 @@ public abstract class TransportContract {
     /// Runs `task` for each rank at once, each on a thread of its own.
     public static <T> List<T> onThreads(int ranks, IntFunction<T> task) {
         return IntStream.range(0, ranks)
-                .mapToObj(rank -> CompletableFuture.supplyAsync(() -> task.apply(rank), work -> new Thread(work).start()))
+                .mapToObj(
+                        rank -> CompletableFuture.supplyAsync(() -> task.apply(rank), work -> new Thread(work).start()))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)
@@ -109,7 +119,13 @@ public abstract class TransportContract {
     private static Frame frame(Random random, int bytes) {
         byte[] payload = new byte[bytes];
         random.nextBytes(payload);
-        return new Frame(random.nextInt(256), random.nextLong(), random.nextLong(), random.nextInt(), random.nextInt(), HexFormat.of().formatHex(payload));
+        return new Frame(
+                random.nextInt(256),
+                random.nextLong(),
+                random.nextLong(),
+                random.nextInt(),
+                random.nextInt(),
+                HexFormat.of().formatHex(payload));
     }
 
     private List<Frame> traffic(int from, int to) {
@@ -141,7 +157,8 @@ public abstract class TransportContract {
     void framesArriveWholeAndInOrderBetweenAllPairsAtOnce() {
         start(3);
         onThreads(3, rank -> {
-            List<List<Frame>> outgoing = IntStream.range(0, 3).mapToObj(to -> traffic(rank, to)).toList();
+            List<List<Frame>> outgoing =
+                    IntStream.range(0, 3).mapToObj(to -> traffic(rank, to)).toList();
             for (int index = 0; index < 400; index++) {
                 for (int to = 0; to < 3; to++) {
                     while (!trySend(rank, to, outgoing.get(to).get(index))) {
@@ -149,7 +166,8 @@ public abstract class TransportContract {
                     }
                 }
             }
-            turnUntil(() -> heard.get(rank).frames.size() == 1200 && job.get(rank).flush(), rank);
+            turnUntil(
+                    () -> heard.get(rank).frames.size() == 1200 && job.get(rank).flush(), rank);
             return rank;
         });
         for (int from = 0; from < 3; from++) {

@@ -24,13 +24,14 @@ public final class EngineLock {
 
     /// Takes the lock if it is free and no thread is in [#lock()].
     ///
-    /// @throws IllegalStateException if this thread holds it already, which means that user code inside the engine has
-    ///     called back into it
+    /// @throws IllegalStateException if this thread holds it already, which means that user code inside the engine
+    ///     has called back into it
     public boolean tryLock() {
         return claimants.get() == 0 ? tryAcquire() : refuse();
     }
 
     /// Takes the lock, ahead of those that only try.
+    @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core.
     public void lock() {
         if (tryAcquire()) {
             return;
@@ -48,7 +49,9 @@ public final class EngineLock {
     }
 
     private boolean tryAcquire() {
-        return (holder == 0 && HOLDER.compareAndSet(this, 0L, Thread.currentThread().threadId())) || refuse();
+        return (holder == 0
+                        && HOLDER.compareAndSet(this, 0L, Thread.currentThread().threadId()))
+                || refuse();
     }
 
     private boolean refuse() {

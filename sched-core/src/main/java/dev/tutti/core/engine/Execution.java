@@ -169,7 +169,8 @@ final class Execution extends Operation {
         }
         // In a `w` form the fingerprint also covers the block's type, which only the message's own stage knows.
         return message.fingerprint == fingerprint
-                || (signature.collective().contains("alltoallw") && stepFor(message.source, message.ordinal) == Routine.NO_STEP);
+                || (signature.collective().contains("alltoallw")
+                        && stepFor(message.source, message.ordinal) == Routine.NO_STEP);
     }
 
     private int stepFor(int source, int ordinal) {
@@ -351,7 +352,16 @@ final class Execution extends Operation {
             View.copy(left, step.left + at, target, step.target + at, bytes);
         } else if (step.kind == Step.REDUCE) {
             View right = space(step.rightSpace);
-            reducer().reduce(left, step.left + at, right, step.right + at, target, step.target + at, bytes, engine.workspace);
+            reducer()
+                    .reduce(
+                            left,
+                            step.left + at,
+                            right,
+                            step.right + at,
+                            target,
+                            step.target + at,
+                            bytes,
+                            engine.workspace);
         } else if (step.kind == Step.ZERO) {
             target.zero(step.target + at, bytes);
         }

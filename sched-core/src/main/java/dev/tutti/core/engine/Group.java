@@ -84,6 +84,8 @@ public final class Group {
         if (peer == jobRank && localSize == jobRanks.length) {
             return "rank " + peer;
         }
-        return firstAddressee() > 0 ? "rank " + jobRank + " of the job" : "rank " + peer + " (" + jobRank + " of the job)";
+        return firstAddressee() > 0
+                ? "rank " + jobRank + " of the job"
+                : "rank " + peer + " (" + jobRank + " of the job)";
     }
 }

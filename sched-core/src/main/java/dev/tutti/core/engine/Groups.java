@@ -40,7 +40,8 @@ final class Groups {
 
     Context createPlan(Group group, Signature signature) {
         long call = engine.calls.skip(group.context, signature);
-        Context plan = new Context(group.context.derive(call, 0), group, "the plan made by " + group.context.describe(call));
+        Context plan =
+                new Context(group.context.derive(call, 0), group, "the plan made by " + group.context.describe(call));
         open.put(plan.id, plan);
         group.plans.add(plan);
         return plan;

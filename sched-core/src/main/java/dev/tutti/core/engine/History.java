@@ -35,7 +35,10 @@ final class History {
     @Nullable
     Signature of(long context, long call) {
         for (int entry = 0; entry < contexts.length; entry++) {
-            if (contexts[entry] == context && firstCalls[entry] <= call && call <= lastCalls[entry] && signatures[entry] != null) {
+            if (contexts[entry] == context
+                    && firstCalls[entry] <= call
+                    && call <= lastCalls[entry]
+                    && signatures[entry] != null) {
                 return signatures[entry];
             }
         }

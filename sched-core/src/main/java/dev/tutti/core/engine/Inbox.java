@@ -40,8 +40,10 @@ final class Inbox implements FrameSink {
                 engine.wire.onFrame(peer, header, payload, offset, bytes);
             case Kinds.CREDIT -> engine.credits.regain(peer, header.call);
             case Kinds.QUERY -> engine.inquiries.onQuery(peer, header);
-            case Kinds.ANSWER -> engine.inquiries.onAnswer(peer, header, Answer.read(Payloads.open(payload, offset, bytes)));
-            case Kinds.ABORT -> engine.groups.onAbort(header.context, Failure.read(Payloads.open(payload, offset, bytes)));
+            case Kinds.ANSWER ->
+                engine.inquiries.onAnswer(peer, header, Answer.read(Payloads.open(payload, offset, bytes)));
+            case Kinds.ABORT ->
+                engine.groups.onAbort(header.context, Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.DEAD -> engine.membership.onDeath(Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.LEAVE -> engine.membership.onLeave(peer);
             case Kinds.BYE -> engine.membership.onBye(peer);

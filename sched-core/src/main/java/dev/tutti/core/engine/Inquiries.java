@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Inquiries {
     /// A message that should not have come, whose sender has been asked.
     private record Dispute(
-            Context context, long call, int source, int fingerprint, long bytes, int expectedType, @Nullable Signature own) {}
+            Context context,
+            long call,
+            int source,
+            int fingerprint,
+            long bytes,
+            int expectedType,
+            @Nullable Signature own) {}
 
     /// Marks a query, as its ordinal, that belongs to a dispute.
     private static final int DISPUTED = 1;
@@ -29,7 +35,8 @@ final class Inquiries {
 
     /// Starts to fail the communicator over a message that no receive takes.
     void dispute(Context context, Arrival message) {
-        if (context.group.failure != null || (hasDisputes() && disputes.stream().anyMatch(open -> open.context.group == context.group))) {
+        if (context.group.failure != null
+                || (hasDisputes() && disputes.stream().anyMatch(open -> open.context.group == context.group))) {
             return;
         }
         Execution running = running(context.id, message.call);
@@ -52,7 +59,9 @@ final class Inquiries {
 
     /// Reports what is known of the disputes with a rank that cannot answer any more.
     void settleWithout(int jobRank) {
-        List.copyOf(disputes).stream().filter(dispute -> dispute.source == jobRank).forEach(dispute -> settle(dispute, null));
+        List.copyOf(disputes).stream()
+                .filter(dispute -> dispute.source == jobRank)
+                .forEach(dispute -> settle(dispute, null));
     }
 
     /// Asks `jobRank` about a call that is slow.
@@ -61,7 +70,8 @@ final class Inquiries {
     }
 
     private void query(int jobRank, long context, long call, int flag, int fingerprint) {
-        engine.outbox.send(jobRank, header.set(Kinds.QUERY, context, call, flag, fingerprint), View.EMPTY, 0, 0, null, 0);
+        engine.outbox.send(
+                jobRank, header.set(Kinds.QUERY, context, call, flag, fingerprint), View.EMPTY, 0, 0, null, 0);
     }
 
     void onQuery(int asker, Header query) {
@@ -112,12 +122,15 @@ final class Inquiries {
         Signature own = dispute.own;
         String what = own == null || theirs == null ? null : difference(group, own, theirs, dispute.source);
         if (dispute.call >= dispute.context.nextCall) {
-            what = there + " called " + (theirs == null ? "it" : theirs) + ", but " + here + " closed without making that call";
+            what = there + " called " + (theirs == null ? "it" : theirs) + ", but " + here
+                    + " closed without making that call";
         } else if (own == null || theirs == null) {
-            what = here + " called " + remembered(own) + ", which does not fit what " + there + " called, " + remembered(theirs);
+            what = here + " called " + remembered(own) + ", which does not fit what " + there + " called, "
+                    + remembered(theirs);
         } else if (what == null && dispute.expectedType != 0) {
-            what = "ranks disagree on the element type: " + there + " sends " + typeName(dispute.fingerprint ^ own.fingerprint())
-                    + ", " + here + " expects " + typeName(dispute.expectedType);
+            what = "ranks disagree on the element type: " + there + " sends "
+                    + typeName(dispute.fingerprint ^ own.fingerprint()) + ", " + here + " expects "
+                    + typeName(dispute.expectedType);
         } else if (what == null) {
             what = "ranks disagree on the count or the algorithm of " + own + ": " + there + " sends " + dispute.bytes
                     + " bytes, " + here + " expects 0";
@@ -130,7 +143,13 @@ final class Inquiries {
     }
 
     static String typeName(int fingerprint) {
-        return Stream.of(ElementType.BYTE, ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE)
+        return Stream.of(
+                        ElementType.BYTE,
+                        ElementType.SHORT,
+                        ElementType.INT,
+                        ElementType.LONG,
+                        ElementType.FLOAT,
+                        ElementType.DOUBLE)
                 .filter(type -> type.fingerprint() == fingerprint)
                 .map(ElementType::toString)
                 .findFirst()
@@ -160,9 +179,11 @@ final class Inquiries {
         } else if (willNeverSend(execution, peer, answer)) {
             engine.groups.mismatch(
                     group,
-                    execution.describe() + ": ranks disagree on the count or the algorithm: " + group.describe(engine.rank)
+                    execution.describe() + ": ranks disagree on the count or the algorithm: "
+                            + group.describe(engine.rank)
                             + " expects " + elements(execution, execution.bytesWith(peer, true)) + ", "
-                            + group.describe(jobRank) + " sends " + (answer.messagesToAsker() > 0 ? "fewer messages" : "0"));
+                            + group.describe(jobRank) + " sends "
+                            + (answer.messagesToAsker() > 0 ? "fewer messages" : "0"));
         } else if (execution.stall != null) {
             execution.stall.absent.remove(jobRank);
         }

@@ -129,8 +129,8 @@ final class Mailboxes {
                     + ", the buffer " + buffer.type();
         }
         if (message.bytes > buffer.bytes()) {
-            return "ranks disagree on the count: the message has " + message.bytes / buffer.type().bytes()
-                    + " elements, the buffer " + buffer.count();
+            return "ranks disagree on the count: the message has "
+                    + message.bytes / buffer.type().bytes() + " elements, the buffer " + buffer.count();
         }
         return null;
     }
@@ -140,8 +140,9 @@ final class Mailboxes {
         engine.wire.discard(message);
         engine.groups.mismatch(
                 group,
-                group.describe(engine.rank) + " closed communicator " + group.name + " without receiving the message from "
-                        + group.describe(message.source) + " with tag " + message.call);
+                group.describe(engine.rank) + " closed communicator " + group.name
+                        + " without receiving the message from " + group.describe(message.source) + " with tag "
+                        + message.call);
     }
 
     void end(PointCall call, @Nullable Failure failure) {
@@ -193,7 +194,8 @@ final class Mailboxes {
         for (PointCall call : pending()) {
             int deserter = call.sends() || call.envelope != null ? Engine.ANY : deserter(call);
             if (deserter != Engine.ANY) {
-                String message = call.describe() + ": " + call.group().describe(deserter) + " left the job without sending";
+                String message =
+                        call.describe() + ": " + call.group().describe(deserter) + " left the job without sending";
                 engine.groups.fail(call.group(), new Failure(Failure.Kind.DEATH, deserter, message, null));
             } else if (call.stall == null) {
                 call.stall = new Stall(now, now);
@@ -213,7 +215,9 @@ final class Mailboxes {
                 : Arrays.stream(group.jobRanks, group.firstAddressee(), group.jobRanks.length)
                         .filter(member -> member != engine.rank)
                         .toArray();
-        return senders.length > 0 && Arrays.stream(senders).allMatch(engine.membership::hasLeft) ? senders[0] : Engine.ANY;
+        return senders.length > 0 && Arrays.stream(senders).allMatch(engine.membership::hasLeft)
+                ? senders[0]
+                : Engine.ANY;
     }
 
     private Mailbox mailbox(long context) {

@@ -178,7 +178,8 @@ final class Progress {
         long now = pacing.nanoTime();
         long left = timeoutNanos == FOR_EVER ? FOR_EVER : timeoutNanos - (now - start);
         if (left <= 0) {
-            throw new WaitTimeoutException("the call did not complete within " + timeoutNanos / 1e6 + " ms; it is still running");
+            throw new WaitTimeoutException(
+                    "the call did not complete within " + timeoutNanos / 1e6 + " ms; it is still running");
         }
         if (!scheduleLook(now) && idleRounds > 0) {
             pacing.idle(idleRounds, left, nextLook - now);

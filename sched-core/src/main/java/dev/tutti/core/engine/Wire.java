@@ -52,7 +52,14 @@ final class Wire {
 
     /// As [#send]; unless `mayGoEagerly`, the message completes only when it has met its receive.
     boolean sendLong(
-            Operation owner, int part, int peer, Header address, View source, long offset, long bytes, boolean mayGoEagerly) {
+            Operation owner,
+            int part,
+            int peer,
+            Header address,
+            View source,
+            long offset,
+            long bytes,
+            boolean mayGoEagerly) {
         Transfer transfer = transfers.open(State.OFFERED, owner, part, peer, bytes);
         Exposure exposure = transfer.exposure;
         exposure.key = Exposure.NONE;
@@ -143,12 +150,11 @@ final class Wire {
 
     /// Takes a frame that belongs to a transfer.
     void onFrame(int peer, Header frame, View payload, long offset, int bytes) {
-        State expected =
-                switch (frame.kind) {
-                    case Kinds.DATA -> State.FETCHING;
-                    case Kinds.CONFIRMED -> State.CONFIRMING;
-                    default -> State.OFFERED;
-                };
+        State expected = switch (frame.kind) {
+            case Kinds.DATA -> State.FETCHING;
+            case Kinds.CONFIRMED -> State.CONFIRMING;
+            default -> State.OFFERED;
+        };
         Transfer transfer = transfers.find(frame.context, peer, expected);
         if (transfer == null) {
             return;

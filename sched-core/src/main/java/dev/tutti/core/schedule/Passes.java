@@ -1,6 +1,7 @@
 package dev.tutti.core.schedule;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ final class Passes {
                     }
                 }
                 boolean single = operand != null && distinct.length == 1 && distinct[0] != Hazards.NOBODY;
-                boolean whole = single && operand != null && operand.equals(vertices[distinct[0]].target());
+                boolean whole = single && Objects.equals(operand, vertices[distinct[0]].target());
                 producers[2 * v + side] = whole ? distinct[0] : Hazards.NOBODY;
             }
             hazards.write(v, vertices[v].target(), _ -> {});
@@ -77,7 +78,8 @@ final class Passes {
     private int privateProducer(int v, int side, VertexKind kind) {
         int producer = producers[2 * v + side];
         Region value = operand(v, side);
-        boolean shortLived = value != null && (value.space() == Space.SCRATCH || value.equals(vertices[v].target()));
+        boolean shortLived =
+                value != null && (value.space() == Space.SCRATCH || Objects.equals(value, vertices[v].target()));
         boolean fits = shortLived && producer != Hazards.NOBODY && uses[producer] == 1;
         return fits && vertices[producer].kind() == kind ? producer : Hazards.NOBODY;
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Vertices are numbered in build order, and every edge leads to a higher number. A vertex starts when all its
 /// predecessors have completed. A rank's k-th send to a peer, in build order, meets that peer's k-th receive from it.
+@SuppressWarnings("EnumOrdinal") // The ordinals never leave this object.
 public final class Schedule {
     /// How a schedule that is not the last of its call goes on.
     @SuppressWarnings("ArrayRecordComponent")
@@ -199,10 +200,10 @@ public final class Schedule {
     /// schedules, the transposes are right too. Run it like any other schedule, with a sum as its operation, and
     /// preferably [#optimized()].
     ///
-    /// It has no input buffer. Its output buffer is the adjoint of this schedule's output buffer, followed by that of
-    /// its input buffer; see [Call#adjointOf]. The input's adjoint is added to. The output's adjoint is replaced by
-    /// that of what the buffer held before the call: zero where it was overwritten, unchanged where it was left alone,
-    /// and in place the adjoint of the input.
+    /// It has no input buffer. Its output buffer is the adjoint of this schedule's output buffer, followed by that
+    /// of its input buffer; see [Call#adjointOf]. The input's adjoint is added to. The output's adjoint is replaced
+    /// by that of what the buffer held before the call: zero where it was overwritten, unchanged where it was left
+    /// alone, and in place the adjoint of the input.
     ///
     /// A call in stages is transposed from its last stage, which reverses the whole [run][#unrolled()].
     ///

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 /// its host; when all have done that, each seals its own. Any thread may use it.
 public interface SharedRegion extends AutoCloseable {
     /// Zeroed native memory for a transport whose peers need no mapping.
+    @SuppressWarnings("MustBeClosedChecker") // The region closes the arena.
     static SharedRegion local(long bytes) {
         Arena arena = Arena.ofShared();
         MemorySegment segment = arena.allocate(bytes, 64);

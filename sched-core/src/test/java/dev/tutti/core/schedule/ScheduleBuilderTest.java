@@ -9,7 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ScheduleBuilderTest {
-    private static final GlobalCall ALLREDUCE = GlobalCall.of(Collective.ALLREDUCE, 4).withCount(8);
+    private static final GlobalCall ALLREDUCE =
+            GlobalCall.of(Collective.ALLREDUCE, 4).withCount(8);
 
     private static final Algorithm EXCHANGE = (call, s) -> {
         Region theirs = s.scratch(8);
@@ -73,18 +74,23 @@ class ScheduleBuilderTest {
         assertRefused("peer 4", (call, s) -> s.send(call.input(), 4));
         assertRefused("ends past 8", (_, s) -> s.recv(Region.of(Space.OUTPUT, 4, 5), 1));
         assertRefused("differ in length", (call, s) -> s.copy(call.input().slice(0, 2), call.output()));
-        assertRefused("partly overlaps", (call, s) -> s.copy(call.output().slice(0, 4), call.output().slice(2, 4)));
+        assertRefused(
+                "partly overlaps",
+                (call, s) -> s.copy(call.output().slice(0, 4), call.output().slice(2, 4)));
     }
 
     private static void assertRefused(String cause, Algorithm algorithm) {
-        String message = assertThrows(IllegalArgumentException.class, () -> build(algorithm)).getMessage();
+        String message = assertThrows(IllegalArgumentException.class, () -> build(algorithm))
+                .getMessage();
         assertTrue(message.contains(cause), message);
     }
 
     @Test
     void aReceiveIsFusedWithItsReduction() {
         Schedule fused = build(EXCHANGE).optimized();
-        assertEquals(List.of("0: send input[0:8] to 1", "1: recv-reduce output[0:8] = input[0:8] op (from 1)"), lines(fused));
+        assertEquals(
+                List.of("0: send input[0:8] to 1", "1: recv-reduce output[0:8] = input[0:8] op (from 1)"),
+                lines(fused));
         assertEquals(0, fused.scratchLength());
     }
 
@@ -130,7 +136,9 @@ class ScheduleBuilderTest {
         assertArrayEquals(new int[] {0, 1, 0, 1, 2}, dealt.toArray());
         assertEquals(3, dealt.rankOn(1, 1));
         assertEquals(List.of(false, false), List.of(dealt.isConsecutive(), dealt.isUniform()));
-        assertEquals(List.of(true, false), List.of(Hosts.of(5, 6, 6).isConsecutive(), Hosts.of(5, 6, 6).isUniform()));
+        assertEquals(
+                List.of(true, false),
+                List.of(Hosts.of(5, 6, 6).isConsecutive(), Hosts.of(5, 6, 6).isUniform()));
         assertTrue(Hosts.of(4, 4, 2, 2).isUniform());
         assertEquals(1, Hosts.blocked(5, 2).sizeOf(2));
     }

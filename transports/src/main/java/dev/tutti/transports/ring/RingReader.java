@@ -52,7 +52,12 @@ public final class RingReader {
                 slots.getInt(slot + RingShape.FINGERPRINT));
         boolean inlined = bytes <= RingShape.INLINE_BYTES;
         long start = inlined ? position : shape.place(position, bytes);
-        sink.onFrame(peer, header, inlined ? inline : data(), inlined ? slot + RingShape.INLINE : shape.offsetOf(start), bytes);
+        sink.onFrame(
+                peer,
+                header,
+                inlined ? inline : data(),
+                inlined ? slot + RingShape.INLINE : shape.offsetOf(start),
+                bytes);
         if (!inlined) {
             position = start + BitUtil.align(bytes, RingShape.LINE);
             LONGS.setRelease(slots, RingShape.DATA_READ, position);

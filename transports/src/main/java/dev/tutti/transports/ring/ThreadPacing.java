@@ -50,7 +50,8 @@ public final class ThreadPacing implements Pacing {
     @Override
     public void idle(int rounds, long maxNanos) {
         if (rounds > YIELDING_ROUNDS) {
-            LockSupport.parkNanos(Math.min(maxNanos, Math.min(LONGEST_PARK_NANOS, (rounds - YIELDING_ROUNDS) * PARK_STEP_NANOS)));
+            LockSupport.parkNanos(
+                    Math.min(maxNanos, Math.min(LONGEST_PARK_NANOS, (rounds - YIELDING_ROUNDS) * PARK_STEP_NANOS)));
         } else if (crowded || rounds > SPINNING_ROUNDS) {
             yieldCore();
         }

@@ -53,13 +53,16 @@ final class Gathering {
             awaitAll("have not mapped this rank's file", _ -> own.get(Word.ATTACHED) == rooms.size() - 1);
             MappedFiles.delete(job.file(rank, "rings"));
             own.set(Word.UNLINKED, 1);
-            awaitAll("have not finished joining", member -> rooms.getOrDefault(member, own).get(Word.UNLINKED) == 1);
+            awaitAll(
+                    "have not finished joining",
+                    member -> rooms.getOrDefault(member, own).get(Word.UNLINKED) == 1);
             return rooms;
         } catch (NoRoom e) {
             MappedFiles.delete(job.file(rank, "rings"));
             showMarker();
             throw new TuttiException(
-                    "cannot set up shared memory in " + job.directory() + ": " + job.members().size() + " ranks need "
+                    "cannot set up shared memory in " + job.directory() + ": "
+                            + job.members().size() + " ranks need "
                             + fileBytes * job.members().size() + " bytes there, and " + e.getMessage(),
                     e.getCause());
         } finally {
@@ -107,7 +110,8 @@ final class Gathering {
 
     private void awaitAll(String otherwise, IntPredicate ready) {
         while (true) {
-            List<Integer> missing = job.members().stream().filter(member -> !ready.test(member)).toList();
+            List<Integer> missing =
+                    job.members().stream().filter(member -> !ready.test(member)).toList();
             if (missing.isEmpty()) {
                 return;
             }

@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import org.agrona.BitUtil;
 
 /// One rank's mapped file: a few words that it publishes, then the rings that the members of its host write to it.
+@SuppressWarnings("EnumOrdinal") // The order of the words is part of the versioned layout.
 final class Mailroom {
     /// The published words, each on a cache line of its own.
     enum Word {
@@ -64,6 +65,6 @@ final class Mailroom {
     }
 
     void increment(Word word) {
-        long unused = (long) LONGS.getAndAdd(words, word.ordinal() * WORD_SPACING, 1L);
+        var _ = (long) LONGS.getAndAdd(words, word.ordinal() * WORD_SPACING, 1L);
     }
 }

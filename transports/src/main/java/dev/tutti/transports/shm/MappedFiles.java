@@ -26,7 +26,7 @@ final class MappedFiles {
     static MemorySegment create(Path file, long bytes, Arena arena) throws IOException {
         FileChannel channel = FileChannel.open(file, Set.of(CREATE_NEW, READ, WRITE), ownerOnly(file));
         try (channel) {
-            if (bytes > CHUNK_BYTES && bytes > file.toAbsolutePath().getParent().toFile().getUsableSpace()) {
+            if (bytes > CHUNK_BYTES && bytes > file.toFile().getUsableSpace()) {
                 throw new IOException("not enough free space");
             }
             // Setting the length would reserve nothing, and a full disk would crash a later store.
@@ -43,7 +43,9 @@ final class MappedFiles {
 
     private static FileAttribute<?>[] ownerOnly(Path file) {
         return file.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))}
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+                }
                 : new FileAttribute<?>[0];
     }
 

@@ -30,7 +30,13 @@ public final class ShmTransport extends RingTransport {
 
     @SuppressWarnings("this-escape") // The watchdog starts only after construction.
     private ShmTransport(
-            ShmJob job, int rank, Hosts hosts, TransportSettings settings, Arena arena, Mailroom[] rooms, Map<Integer, Mailroom> byRank) {
+            ShmJob job,
+            int rank,
+            Hosts hosts,
+            TransportSettings settings,
+            Arena arena,
+            Mailroom[] rooms,
+            Map<Integer, Mailroom> byRank) {
         super(
                 rank,
                 hosts,
@@ -47,6 +53,7 @@ public final class ShmTransport extends RingTransport {
     /// Waits for the other members of `job`, and returns the transport of `rank`, which reaches those members only.
     ///
     /// @param hosts the layout that the transport reports
+    @SuppressWarnings("MustBeClosedChecker") // The transport closes the arena.
     public static ShmTransport join(ShmJob job, int rank, Hosts hosts, TransportSettings settings) {
         RingShape shape = RingShape.of(job.members().size(), settings.ringBytes());
         Arena arena = Arena.ofShared();
@@ -112,13 +119,15 @@ public final class ShmTransport extends RingTransport {
         // Without its top bit, no key is Exposure.NONE.
         Allocation allocation = new Allocation(job, rank(), hosts().ranks(), key & Long.MAX_VALUE, bytes, this::forget);
         synchronized (this) {
-            allocations = Stream.concat(Arrays.stream(allocations), Stream.of(allocation)).toArray(Allocation[]::new);
+            allocations = Stream.concat(Arrays.stream(allocations), Stream.of(allocation))
+                    .toArray(Allocation[]::new);
         }
         return allocation;
     }
 
     private synchronized void forget(Allocation closed) {
-        allocations = Arrays.stream(allocations).filter(open -> !open.equals(closed)).toArray(Allocation[]::new);
+        allocations =
+                Arrays.stream(allocations).filter(open -> !open.equals(closed)).toArray(Allocation[]::new);
     }
 
     @Override

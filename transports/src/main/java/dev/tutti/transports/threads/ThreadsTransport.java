@@ -31,7 +31,8 @@ public final class ThreadsTransport extends RingTransport {
     public static List<Transport> create(Hosts hosts, TransportSettings settings) {
         int size = hosts.ranks();
         if (size > MOST_RANKS) {
-            throw new IllegalArgumentException("one JVM hosts at most " + MOST_RANKS + " ranks on threads, not " + size);
+            throw new IllegalArgumentException(
+                    "one JVM hosts at most " + MOST_RANKS + " ranks on threads, not " + size);
         }
         Hosts layout = settings.layoutOr(hosts);
         Switchboard board = new Switchboard(size, RingShape.of(size, settings.ringBytes()));
