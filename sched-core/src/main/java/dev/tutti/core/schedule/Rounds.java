@@ -6,23 +6,25 @@ import org.agrona.collections.IntArrayList;
 /// Copies and reductions stay outside and follow their data, so they can still be fused with a receive.
 public final class Rounds implements Messaging {
     private final ScheduleBuilder builder;
+    private final Wiring wiring;
     private final IntArrayList current = new IntArrayList();
-    private int[] previous = {};
+    private int[] previous = Wiring.NOTHING;
 
-    Rounds(ScheduleBuilder builder) {
+    Rounds(ScheduleBuilder builder, Wiring wiring) {
         this.builder = builder;
+        this.wiring = wiring;
     }
 
     @Override
     public int send(Region source, int peer) {
-        previous = builder.funnel(previous);
-        return enter(builder.send(source, peer));
+        previous = wiring.funnel(previous);
+        return enter(builder.send(source, peer, previous));
     }
 
     @Override
     public int recv(Region target, int peer) {
-        previous = builder.funnel(previous);
-        return enter(builder.recv(target, peer));
+        previous = wiring.funnel(previous);
+        return enter(builder.recv(target, peer, previous));
     }
 
     /// Ends the current round. A round without messages does not count.
@@ -34,9 +36,6 @@ public final class Rounds implements Messaging {
     }
 
     private int enter(int vertex) {
-        for (int earlier : previous) {
-            builder.order(earlier, vertex);
-        }
         current.addInt(vertex);
         return vertex;
     }

@@ -1,47 +1,55 @@
 package dev.tutti.core.schedule;
 
 import java.util.Arrays;
-import java.util.BitSet;
-import org.agrona.collections.IntArrayList;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// Collects one rank's vertices, and infers the edges between them from the regions that they read and write: the
 /// result is that of running them one after another. An order that no data implies is stated, with [#lane()],
-/// [#rounds()], [#fence()] or [#order].
+/// [#rounds()], [#fence()] or [#order]. Algorithms are put together from others with [#among] and [#nest].
 ///
 /// A region out of bounds, a write to the input or a peer that does not exist throws [IllegalArgumentException].
 public final class ScheduleBuilder implements Messaging {
     /// What a step that needs no vertex returns, such as an empty copy. [#order] ignores it.
     public static final int NO_VERTEX = -1;
 
-    /// Up to this many vertices are waited for directly; more go through a join.
-    private static final int DIRECT_EDGES = 2;
+    /// A numbering of peers. `outer` turns it into the schedule's own, and is null where they are the same.
+    private record Group(int rank, int size, int peers, @Nullable IntUnaryOperator outer) {}
 
+    private final Wiring wiring;
     private final ScheduleDraft draft;
-    private final Call call;
-    private final long inputLength;
-    private final long outputLength;
-    private final Hazards hazards = new Hazards();
-    private final IntArrayList inferred = new IntArrayList();
-    private final BitSet waitedFor = new BitSet();
-    private int fenceAt;
-    private int[] fenceGate = {};
+    private final Group group;
+    private final Placement placement;
+    private final @Nullable ScratchPool pool;
+    private final boolean outermost;
 
     ScheduleBuilder(ScheduleDraft draft) {
         this.draft = draft;
-        call = draft.call();
-        inputLength = call.lengthOf(Space.INPUT);
-        outputLength = call.lengthOf(Space.OUTPUT);
+        Call call = draft.call();
+        wiring = new Wiring(draft);
+        group = new Group(call.rank(), call.size(), call.size() + call.remoteSize(), null);
+        placement = Placement.of(call);
+        pool = null;
+        outermost = true;
+    }
+
+    private ScheduleBuilder(Wiring wiring, Group group, Placement placement, @Nullable ScratchPool pool) {
+        this.wiring = wiring;
+        this.group = group;
+        this.placement = placement;
+        this.pool = pool;
+        draft = wiring.draft;
+        outermost = false;
     }
 
     /// The rank whose schedule this is.
     public int rank() {
-        return call.rank();
+        return group.rank;
     }
 
     /// The number of ranks in its group.
     public int size() {
-        return call.size();
+        return group.size;
     }
 
     /// The rank `distance` places on, round the group.
@@ -51,36 +59,45 @@ public final class ScheduleBuilder implements Messaging {
 
     /// `length` new elements of scratch. What the passes make needless takes no memory.
     public Region scratch(long length) {
-        Region region = Region.of(Space.SCRATCH, draft.scratchLength, length);
-        draft.scratchLength = region.end();
-        return region;
+        return pool == null ? wiring.scratch(length) : pool.take(length);
     }
 
     @Override
     public int send(Region source, int peer) {
-        return add(Vertex.send(source, peer));
+        return send(source, peer, Wiring.NOTHING);
+    }
+
+    int send(Region source, int peer, int[] after) {
+        return wiring.add(Vertex.send(readable(source), outerPeer(peer)), after);
     }
 
     @Override
     public int recv(Region target, int peer) {
-        return add(Vertex.recv(target, peer));
+        return recv(target, peer, Wiring.NOTHING);
+    }
+
+    int recv(Region target, int peer, int[] after) {
+        return wiring.add(Vertex.recv(writable(target), outerPeer(peer)), after);
     }
 
     /// Copies `source` to `target`, which are the same region or do not overlap.
     public int copy(Region source, Region target) {
-        Vertex copy = Vertex.copy(source, target);
-        return target.isEmpty() || source.equals(target) ? NO_VERTEX : add(copy);
+        return source.equals(target) ? NO_VERTEX : addUnlessEmpty(Vertex.copy(readable(source), writable(target)));
     }
 
     /// `target = left op right`, where `left` comes from the lower ranks. The target may be either operand.
     public int reduce(Region left, Region right, Region target) {
-        Vertex reduce = Vertex.reduce(left, right, target);
-        return target.isEmpty() ? NO_VERTEX : add(reduce);
+        Vertex reduce = Vertex.reduce(readable(left), readable(right), writable(target));
+        Call call = draft.call();
+        if (!target.isEmpty() && !call.collective().isReduction() && !call.isTransposed()) {
+            throw new IllegalArgumentException(reduce + ": " + call.collective() + " has no operation");
+        }
+        return addUnlessEmpty(reduce);
     }
 
     /// Fills `target` with zeros.
     public int zero(Region target) {
-        return target.isEmpty() ? NO_VERTEX : add(Vertex.zero(target));
+        return addUnlessEmpty(Vertex.zero(writable(target)));
     }
 
     /// Messages that go one at a time.
@@ -90,34 +107,52 @@ public final class ScheduleBuilder implements Messaging {
 
     /// Messages of which at most `window` are under way.
     public Lane lane(int window) {
-        return new Lane(this, window);
+        return new Lane(this, wiring, window);
     }
 
     /// Messages that go round by round.
     public Rounds rounds() {
-        return new Rounds(this);
+        return new Rounds(this, wiring);
     }
 
     /// Makes vertex `then` wait for the earlier vertex `first`.
     public void order(int first, int then) {
         if (first != NO_VERTEX && then != NO_VERTEX) {
-            draft.addEdge(first, then);
-            waitedFor.set(first);
+            wiring.order(first, then);
         }
     }
 
-    /// Makes every vertex added from now on wait for every vertex added so far. A receive is fused only with a
-    /// reduction on its own side of a fence.
+    /// Makes every vertex added from now on wait for every vertex added so far, through whichever builder of this
+    /// schedule. A receive is fused only with a reduction on its own side of a fence.
     public void fence() {
-        if (draft.size() == fenceAt) {
-            return;
+        wiring.fence();
+    }
+
+    /// A builder of the same schedule and regions for a group of `size` ranks, in which this one is number `rank` and
+    /// number i is this builder's peer `peerOf.applyAsInt(i)`.
+    public ScheduleBuilder among(int size, int rank, IntUnaryOperator peerOf) {
+        if (rank < 0 || rank >= size || peerOf.applyAsInt(rank) != rank()) {
+            throw new IllegalArgumentException("rank " + rank() + " is not number " + rank + " of the " + size);
         }
-        IntArrayList last = new IntArrayList();
-        for (int v = waitedFor.nextClearBit(fenceAt); v < draft.size(); v = waitedFor.nextClearBit(v + 1)) {
-            last.addInt(v);
+        Group members = new Group(rank, size, size, member -> outerPeer(peerOf.applyAsInt(member)));
+        return new ScheduleBuilder(wiring, members, placement, pool);
+    }
+
+    /// Adds what `algorithm` builds for `call`, a call of this builder's group, with `input` and `output` standing for
+    /// those of that call. They overlap only if it is in place, and then as its own do. The new vertices wait for
+    /// earlier ones only as their data implies. The algorithm must accept the call, and cannot [listen][#listen].
+    public void nest(Algorithm algorithm, Call call, Region input, Region output) {
+        nest(algorithm, call, input, output, pool);
+    }
+
+    void nest(Algorithm algorithm, Call call, Region input, Region output, @Nullable ScratchPool scratch) {
+        int peers = call.size() + call.remoteSize();
+        if (call.rank() != rank() || call.size() != size() || peers > group.peers) {
+            throw new IllegalArgumentException("rank " + rank() + " of " + size() + " cannot make the call " + call);
         }
-        fenceGate = funnel(last.toIntArray());
-        fenceAt = draft.size();
+        Group members = new Group(rank(), size(), peers, group.outer);
+        Placement inner = Placement.of(call, readable(input), readable(output));
+        algorithm.build(call, new ScheduleBuilder(wiring, members, inner, scratch));
     }
 
     /// Sends `values` to a stage of `peer` that [listens][#listen] for them.
@@ -132,14 +167,16 @@ public final class ScheduleBuilder implements Messaging {
     /// `peers` has arrived, all such messages that are there are taken as notes, and `next` builds the following stage
     /// from them. The messages must come from [#tell] or [#signal]. Scratch keeps its contents.
     public void listen(int[] peers, int atLeast, Stage next) {
+        if (!outermost) {
+            throw new IllegalStateException("a subgroup or nested call cannot listen");
+        }
         if (draft.listening != null) {
             throw new IllegalStateException("a stage can listen only once");
         }
         if (atLeast < 0 || atLeast > peers.length || Arrays.stream(peers).distinct().count() < peers.length) {
             throw new IllegalArgumentException("cannot listen for " + atLeast + " of " + Arrays.toString(peers));
         }
-        Arrays.stream(peers).forEach(this::checkPeer);
-        draft.listening = new Schedule.Listening(peers.clone(), atLeast, next);
+        draft.listening = new Schedule.Listening(Arrays.stream(peers).map(this::outerPeer).toArray(), atLeast, next);
     }
 
     Schedule finish() {
@@ -148,68 +185,42 @@ public final class ScheduleBuilder implements Messaging {
 
     /// Few vertices that have completed only when all of `vertices` have.
     int[] funnel(int[] vertices) {
-        if (vertices.length <= DIRECT_EDGES) {
-            return vertices;
-        }
-        Arrays.stream(vertices).forEach(waitedFor::set);
-        boolean behindFence = Arrays.stream(vertices).anyMatch(v -> v >= fenceAt);
-        return new int[] {behindFence ? draft.add(Vertex.join(), vertices) : add(Vertex.join())};
+        return wiring.funnel(vertices);
     }
 
-    private int add(Vertex vertex) {
-        check(vertex);
-        int v = draft.size();
-        inferred.clear();
-        hazards.read(v, vertex.left(), this::infer);
-        hazards.read(v, vertex.right(), this::infer);
-        hazards.write(v, vertex.target(), this::infer);
-        return draft.add(vertex, inferred.isEmpty() ? fenceGate : inferred.toIntArray());
+    private int addUnlessEmpty(Vertex vertex) {
+        return vertex.length() == 0 ? NO_VERTEX : wiring.add(vertex, Wiring.NOTHING);
     }
 
-    private void infer(int earlier) {
-        // The fence already implies any edge that would cross it.
-        if (earlier >= fenceAt) {
-            inferred.addInt(earlier);
-            waitedFor.set(earlier);
+    private int outerPeer(int peer) {
+        if (peer < 0 || peer >= group.peers) {
+            throw new IllegalArgumentException("peer " + peer + " is not within 0.." + (group.peers - 1));
         }
+        return group.outer == null ? peer : group.outer.applyAsInt(peer);
     }
 
-    private void check(Vertex vertex) {
-        if (vertex.kind().communicates()) {
-            checkPeer(vertex.peer());
-        }
-        checkBounds(vertex, vertex.left());
-        checkBounds(vertex, vertex.right());
-        Region target = vertex.target();
-        checkBounds(vertex, target);
-        if (target != null && !target.isEmpty() && target.space() != Space.OUTPUT && target.space() != Space.SCRATCH) {
-            throw new IllegalArgumentException(vertex + ": only the output and scratch may be written");
-        }
-        if (vertex.kind() == VertexKind.REDUCE && !call.collective().isReduction() && !call.isTransposed()) {
-            throw new IllegalArgumentException(vertex + ": " + call.collective() + " has no operation");
-        }
-    }
-
-    private void checkPeer(int peer) {
-        int peers = call.size() + call.remoteSize();
-        if (peer < 0 || peer >= peers) {
-            throw new IllegalArgumentException("peer " + peer + " is not within 0.." + (peers - 1));
-        }
-    }
-
-    private void checkBounds(Vertex vertex, @Nullable Region region) {
-        if (region == null || region.isEmpty()) {
-            return;
-        }
+    private Region readable(Region region) {
         long length =
                 switch (region.space()) {
-                    case INPUT -> inputLength;
-                    case OUTPUT -> outputLength;
+                    case INPUT, OUTPUT -> Long.MAX_VALUE;
                     case SCRATCH -> draft.scratchLength;
                     case NOTES -> draft.notes.length;
                 };
-        if (region.end() > length) {
-            throw new IllegalArgumentException(vertex + ": " + region + " ends past " + length + " elements");
+        if (region.end() > length && !region.isEmpty()) {
+            throw new IllegalArgumentException(region + " ends past " + length + " elements");
         }
+        return placement.locate(region);
+    }
+
+    private Region writable(Region region) {
+        Region located = readable(region);
+        if (!region.isEmpty() && !(isWritable(region.space()) && isWritable(located.space()))) {
+            throw new IllegalArgumentException(located + ": only the output and scratch may be written");
+        }
+        return located;
+    }
+
+    private static boolean isWritable(Space space) {
+        return space == Space.OUTPUT || space == Space.SCRATCH;
     }
 }

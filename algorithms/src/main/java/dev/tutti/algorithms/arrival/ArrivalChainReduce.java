@@ -1,0 +1,52 @@
+package dev.tutti.algorithms.arrival;
+
+import dev.tutti.algorithms.composed.Team;
+import dev.tutti.algorithms.parts.SegmentSize;
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.Lane;
+import dev.tutti.core.schedule.Region;
+import dev.tutti.core.schedule.ScheduleBuilder;
+
+/// Each batch of ranks that have arrived combines segments along a chain that ends at rank 0, which finally sends the
+/// result to the root. The operation must be commutative.
+public record ArrivalChainReduce(SegmentSize segments) implements Algorithm {
+    @Override
+    public void build(Call call, ScheduleBuilder s) {
+        if (s.rank() != 0) {
+            Seat.apply(s, (seat, later) -> {
+                contribute(call, later, seat);
+                deliver(call, later, Region.EMPTY);
+            });
+            return;
+        }
+        Region total = call.isRoot() ? call.output() : s.scratch(call.count());
+        Region arrived = s.scratch(call.count());
+        s.copy(call.input(), total);
+        Reception.Service absorb = (batch, later) -> {
+            for (Region piece : segments.cut(call, arrived)) {
+                later.recv(piece, batch[batch.length - 1]);
+                Region sum = total.slice(piece.offset() - arrived.offset(), piece.length());
+                later.reduce(sum, piece, sum);
+            }
+        };
+        new Reception(true, absorb, later -> deliver(call, later, total)).open(s);
+    }
+
+    private void contribute(Call call, ScheduleBuilder s, Seat seat) {
+        Lane outgoing = s.lane();
+        for (Region own : segments.cut(call, call.input())) {
+            Region partial = own;
+            if (!seat.isFirst()) {
+                partial = s.scratch(own.length());
+                s.recv(partial, seat.previous());
+                s.reduce(partial, own, partial);
+            }
+            outgoing.send(partial, seat.isLast() ? 0 : seat.next());
+        }
+    }
+
+    private static void deliver(Call call, ScheduleBuilder s, Region total) {
+        Team.of(call, s).pass(0, total, call.root(), call.output());
+    }
+}

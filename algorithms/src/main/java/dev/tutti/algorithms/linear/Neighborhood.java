@@ -1,0 +1,48 @@
+package dev.tutti.algorithms.linear;
+
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Neighbors;
+import dev.tutti.core.schedule.Region;
+import dev.tutti.core.schedule.ScheduleBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Any neighbourhood collective: all messages at once, in the order of the neighbour lists. An edge from a rank to
+/// itself is a copy.
+public record Neighborhood() implements Algorithm {
+    @Override
+    public void build(Call call, ScheduleBuilder s) {
+        Neighbors neighbors = call.neighbors();
+        boolean gathers = call.collective() == Collective.NEIGHBOR_ALLGATHER
+                || call.collective() == Collective.NEIGHBOR_ALLGATHERV;
+        List<Region> toSelf = new ArrayList<>();
+        List<Region> fromSelf = new ArrayList<>();
+        for (int block = 0; block < neighbors.outDegree(); block++) {
+            Region source = gathers ? call.input() : call.inputBlock(block);
+            int peer = neighbors.destination(block);
+            if (peer == s.rank()) {
+                toSelf.add(source);
+            } else if (peer != Neighbors.MISSING) {
+                s.send(source, peer);
+            }
+        }
+        for (int turn = 0; turn < neighbors.inDegree(); turn++) {
+            int block = neighbors.receivedInTurn(turn);
+            int peer = neighbors.source(block);
+            if (peer == s.rank()) {
+                fromSelf.add(call.outputBlock(block));
+            } else if (peer != Neighbors.MISSING) {
+                s.recv(call.outputBlock(block), peer);
+            }
+        }
+        if (toSelf.size() != fromSelf.size()) {
+            throw new IllegalArgumentException("rank " + s.rank() + " is its own destination " + toSelf.size()
+                    + " times, but its own source " + fromSelf.size() + " times");
+        }
+        for (int edge = 0; edge < toSelf.size(); edge++) {
+            s.copy(toSelf.get(edge), fromSelf.get(edge));
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tutti.algorithms.presets;
+
+/// The eleven generators.
+enum Family {
+    LINEAR,
+    TREE,
+    RING,
+    RECURSIVE_EXCHANGE,
+    PAIRWISE,
+    BRUCK,
+    MESH,
+    NEIGHBOR_EXCHANGE,
+    COMPOSED,
+    TWO_LEVEL,
+    ARRIVAL_ORDER;
+
+    /// Starts the row of a pattern of this family.
+    Row row(String description) {
+        return new Row(this, description);
+    }
+}

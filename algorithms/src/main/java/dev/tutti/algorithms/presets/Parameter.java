@@ -1,0 +1,34 @@
+package dev.tutti.algorithms.presets;
+
+import java.util.Locale;
+
+/// A number that a user may set in a preset.
+enum Parameter {
+    /// The base of a tree or an exchange.
+    RADIX(2, 1 << 16),
+    /// The bytes in a piece, or 0 for one piece.
+    SEGMENT(0, Long.MAX_VALUE),
+    /// How many steps, messages or segments are under way at a time, or 0 for all.
+    WINDOW(0, Integer.MAX_VALUE),
+    /// 0 for the heap, 1 for the preorder k-nomial tree and 2 for the k-nomial tree.
+    SHAPE(0, 2);
+
+    private final long least;
+    private final long most;
+
+    Parameter(long least, long most) {
+        this.least = least;
+        this.most = most;
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    void check(long value) {
+        if (value < least || value > most) {
+            String range = most == Long.MAX_VALUE ? "at least " + least : "within " + least + ".." + most;
+            throw new IllegalArgumentException(label() + " must be " + range + ", not " + value);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tutti.algorithms.presets;
+
+import dev.tutti.algorithms.parts.Pacing;
+import dev.tutti.algorithms.parts.SegmentSize;
+import dev.tutti.algorithms.tree.Heap;
+import dev.tutti.algorithms.tree.Knomial;
+import dev.tutti.algorithms.tree.PreorderKnomial;
+import dev.tutti.algorithms.tree.TreeShape;
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.ScheduleBuilder;
+import java.util.Map;
+
+/// The parameters of one preset, and the selectors that it may call on.
+record Settings(Map<String, Long> values, Library library) {
+    /// Looks its algorithm up only when it builds, since that may be a selector that names this very preset.
+    private record Chosen(Library library, String name) implements Algorithm {
+        @Override
+        public void build(Call call, ScheduleBuilder s) {
+            library.get(call.collective(), name).build(call, s);
+        }
+    }
+
+    int radix() {
+        return (int) get(Parameter.RADIX);
+    }
+
+    SegmentSize segments() {
+        return new SegmentSize.Fixed(get(Parameter.SEGMENT));
+    }
+
+    int window() {
+        return get(Parameter.WINDOW) == 0 ? Pacing.ALL : (int) get(Parameter.WINDOW);
+    }
+
+    TreeShape shape() {
+        return switch ((int) get(Parameter.SHAPE)) {
+            case 0 -> new Heap(radix());
+            case 1 -> new PreorderKnomial(radix());
+            default -> new Knomial(radix());
+        };
+    }
+
+    /// Whatever the selector of that name chooses for a stage.
+    Algorithm chosenBy(String name) {
+        return new Chosen(library, name);
+    }
+
+    /// Whatever `mpich:auto` chooses for a stage.
+    Algorithm mpichAuto() {
+        return chosenBy("mpich:auto");
+    }
+
+    private long get(Parameter parameter) {
+        Long value = values.get(parameter.label());
+        if (value == null) {
+            throw new IllegalStateException("the preset declares no " + parameter.label());
+        }
+        return value;
+    }
+}

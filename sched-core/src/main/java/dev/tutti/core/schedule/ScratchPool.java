@@ -1,0 +1,26 @@
+package dev.tutti.core.schedule;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/// Hands the scratch of one nested call to a later one that waits for it, so that it stays small and in cache.
+final class ScratchPool {
+    private final Wiring wiring;
+    private final List<Region> regions = new ArrayList<>();
+    private int taken;
+
+    ScratchPool(Wiring wiring) {
+        this.wiring = wiring;
+    }
+
+    Region take(long length) {
+        if (taken == regions.size() || regions.get(taken).length() < length) {
+            regions.add(taken, wiring.scratch(length));
+        }
+        return regions.get(taken++).slice(0, length);
+    }
+
+    void takeBackAll() {
+        taken = 0;
+    }
+}
