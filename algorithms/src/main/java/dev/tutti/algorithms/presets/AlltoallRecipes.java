@@ -63,7 +63,11 @@ enum AlltoallRecipes implements Recipe {
             .as("smpi:pair_one_barrier", ALLTOALL, ALLTOALLV).needs(Need.POW2)),
     SHIFTS(Family.PAIRWISE
             .row("In step i a rank sends a block to the rank i places on, and gets one from the rank i places back.")
-            .as("smpi:ring", ALLTOALL, ALLTOALLV).window(1)),
+            .as("smpi:ring", ALLTOALL).window(1)),
+    SHIFTS_OR_PAIRS(Family.PAIRWISE
+            .row("In step i a rank sends a block to the rank i places on or, as the original does on a power of two of"
+                    + " ranks, swaps one with the rank whose number is its own XOR i.")
+            .as("smpi:ring", ALLTOALLV).window(1)),
     SHIFTS_TOKENS(Family.PAIRWISE
             .row("The shifts of smpi:ring; after the first, a block leaves only when its owner has signalled for it.")
             .as("smpi:ring_light_barrier", ALLTOALL, ALLTOALLV)),
@@ -123,6 +127,7 @@ enum AlltoallRecipes implements Recipe {
             case PAIRS_BARRIERS -> inStep(Partners.XOR, Synchrony.BARRIERS);
             case PAIRS_ONE_BARRIER -> inStep(Partners.XOR, Synchrony.ONE_BARRIER);
             case SHIFTS -> new PairwiseAlltoall(Partners.FORWARD, p.window());
+            case SHIFTS_OR_PAIRS -> new PairwiseAlltoall(Partners.XOR_OR_FORWARD, p.window());
             case SHIFTS_TOKENS -> inStep(Partners.FORWARD, Synchrony.TOKENS);
             case SHIFTS_BARRIERS -> inStep(Partners.FORWARD, Synchrony.BARRIERS);
             case SHIFTS_ONE_BARRIER -> inStep(Partners.FORWARD, Synchrony.ONE_BARRIER);
