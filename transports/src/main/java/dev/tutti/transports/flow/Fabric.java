@@ -71,7 +71,7 @@ public final class Fabric {
     public long next() {
         admit();
         shares.rebalance();
-        return Math.min(timeline.next(), shares.nextFinish());
+        return Math.min(timeline.next(), shares.next());
     }
 
     /// Moves to the next instant, which may be the present one, and lets it happen. Returns false if there is none.

@@ -1,6 +1,7 @@
 package dev.tutti.transports.flow;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,20 @@ import org.jspecify.annotations.Nullable;
 /// After a change, progressive filling is replayed from the lowest level upwards, but only on the pipes that may
 /// notice. A pipe with room to spare *promises* a rate that all its flows could have at once, and hears nothing of a
 /// level that stays below it.
+///
+/// In a dense exchange of unequal messages every change moves every level. Once repairs have cost more than a fixed
+/// amount for each flow, changes are therefore gathered: each waits until its flow would have moved at most [#LAG]
+/// of its bytes.
 final class FairShares {
     /// Levels that differ by less are equal, so that rounding sets off no repairs.
     private static final double TOLERANCE = 1 + 1e-9;
+
+    private static final double LAG = 0.02;
+
+    /// Effort is counted in crossings looked at.
+    private static final long FREE_EFFORT = 1 << 20;
+
+    private static final long EFFORT_PER_FLOW = 400;
 
     /// A contended pipe. As a heap entry it waits for repair, under a lower bound on the level at which it matters.
     static final class Share extends Heap.Entry {
@@ -30,6 +42,11 @@ final class FairShares {
         /// Where the flows of other bottlenecks cross it.
         final List<Crossing> inward = new ArrayList<>();
 
+        /// Their bottlenecks and numbers of flows again, side by side, since scanning them is most of the work.
+        Share[] inwardFrom = {};
+
+        int[] inwardFlows = {};
+
         double level;
         double promise;
         double served;
@@ -39,6 +56,16 @@ final class FairShares {
         Share(Pipe pipe, int number) {
             this.pipe = pipe;
             this.number = number;
+        }
+
+        void putInward(int place, Crossing crossing) {
+            if (place == inwardFrom.length) {
+                inwardFrom = Arrays.copyOf(inwardFrom, 2 * place + 1);
+                inwardFlows = Arrays.copyOf(inwardFlows, 2 * place + 1);
+            }
+            crossing.inwardPlace = place;
+            inwardFrom[place] = crossing.bottleneck;
+            inwardFlows[place] = crossing.hops.size();
         }
 
         double equalShare() {
@@ -101,6 +128,8 @@ final class FairShares {
     private final Long2ObjectHashMap<Crossing> crossings = new Long2ObjectHashMap<>();
     private final List<Share> replanned = new ArrayList<>();
     private int shareCount;
+    private long affordable = FREE_EFFORT;
+    private long repairBy = Timeline.NEVER;
 
     FairShares(Timeline timeline) {
         this.timeline = timeline;
@@ -120,13 +149,20 @@ final class FairShares {
         if (likeliest.own.isEmpty()) {
             likeliest.level = likeliest.equalShare();
         }
+        affordable += EFFORT_PER_FLOW;
         attach(flow, likeliest, Math.max(0, transfer.bytes));
+        noteChange(transfer, likeliest);
         for (Hop hop : flow.hops) {
             Share share = hop.share;
             if (!share.own.isEmpty() || share.promise > share.equalShare() || share.promise < likeliest.level) {
                 repair(share, share.equalShare());
             }
         }
+    }
+
+    private void noteChange(Transfer transfer, Share bottleneck) {
+        long lag = Timeline.ticks(LAG * Math.max(0, transfer.bytes) / bottleneck.level);
+        repairBy = Math.min(repairBy - timeline.now(), lag) + timeline.now();
     }
 
     private Share shareOf(Pipe pipe) {
@@ -136,8 +172,12 @@ final class FairShares {
         return pipe.share;
     }
 
-    /// When the next flow ends, as of the last [#rebalance].
-    long nextFinish() {
+    /// When the next flow ends or gathered changes are due, as of the last [#rebalance].
+    long next() {
+        return Math.min(nextFinish(), repairBy);
+    }
+
+    private long nextFinish() {
         return finishes.isEmpty() ? Timeline.NEVER : finishes.first().key;
     }
 
@@ -153,6 +193,7 @@ final class FairShares {
                     hop.share.pipe.flows--;
                 }
                 detach(flow, share);
+                noteChange(flow.transfer, share);
                 flow.transfer.arrived();
             } while (!share.own.isEmpty() && ticksLeft(share) <= 1);
         }
@@ -160,12 +201,8 @@ final class FairShares {
 
     /// Makes the rates fair again.
     void rebalance() {
-        while (!repairs.isEmpty()) {
-            Share share = repairs.first();
-            repairs.remove(share);
-            if (share.pipe.flows > 0) {
-                examine(share, Heap.valueOf(share.key));
-            }
+        if (affordable > 0 || repairBy <= timeline.now() || repairs.isEmpty()) {
+            repairAll();
         }
         for (Share share : replanned) {
             share.replan = false;
@@ -178,13 +215,25 @@ final class FairShares {
         replanned.clear();
     }
 
+    private void repairAll() {
+        repairBy = Timeline.NEVER;
+        while (!repairs.isEmpty()) {
+            Share share = repairs.first();
+            repairs.remove(share);
+            if (share.pipe.flows > 0) {
+                affordable -= share.inward.size();
+                examine(share, Heap.valueOf(share.key));
+            }
+        }
+    }
+
     /// Looks at a pipe when all rates under `water` are final.
     private void examine(Share share, double water) {
-        double full = levelWhenFull(share);
         double fastest = 0;
-        for (Crossing crossing : share.inward) {
-            fastest = Math.max(fastest, crossing.bottleneck.level);
+        for (int i = 0; i < share.inward.size(); i++) {
+            fastest = Math.max(fastest, share.inwardFrom[i].level);
         }
+        double full = levelWhenFull(share);
         boolean owns = !share.own.isEmpty();
         boolean overrun = fastest > full * TOLERANCE;
         if (owns && full > share.level * TOLERANCE) {
@@ -209,11 +258,11 @@ final class FairShares {
         while (true) {
             double spare = share.pipe.capacity;
             int elastic = share.pipe.flows;
-            for (Crossing crossing : share.inward) {
-                if (crossing.bottleneck.level <= level) {
-                    spare -= crossing.bottleneck.level * crossing.hops.size();
-                    elastic -= crossing.hops.size();
-                }
+            for (int i = 0; i < share.inward.size(); i++) {
+                double theirs = share.inwardFrom[i].level;
+                int held = theirs <= level ? share.inwardFlows[i] : 0;
+                spare -= theirs * held;
+                elastic -= held;
             }
             if (elastic == 0) {
                 return Double.POSITIVE_INFINITY;
@@ -287,6 +336,7 @@ final class FairShares {
                 hop.crossing = crossing;
                 hop.place = crossing.hops.size();
                 crossing.hops.add(hop);
+                hop.share.inwardFlows[crossing.inwardPlace]++;
             }
         }
     }
@@ -297,6 +347,7 @@ final class FairShares {
             Crossing crossing = hop.crossing;
             if (crossing != null) {
                 hop.crossing = null;
+                hop.share.inwardFlows[crossing.inwardPlace]--;
                 Hop last = crossing.hops.removeLast();
                 if (last != hop) {
                     last.place = hop.place;
@@ -314,7 +365,7 @@ final class FairShares {
         if (crossing == null) {
             crossing = new Crossing(bottleneck, crossed);
             crossings.put(pair(bottleneck, crossed), crossing);
-            crossing.inwardPlace = crossed.inward.size();
+            crossed.putInward(crossed.inward.size(), crossing);
             crossed.inward.add(crossing);
             bottleneck.outward.put(crossing, Heap.keyOf(crossed.promise));
         }
@@ -326,7 +377,7 @@ final class FairShares {
         crossing.bottleneck.outward.remove(crossing);
         Crossing last = crossing.crossed.inward.removeLast();
         if (last != crossing) {
-            last.inwardPlace = crossing.inwardPlace;
+            crossing.crossed.putInward(crossing.inwardPlace, last);
             crossing.crossed.inward.set(crossing.inwardPlace, last);
         }
     }

@@ -91,7 +91,7 @@ final class Baton {
 
     /// Makes a strand of `rank` that is ready to run `task`, which throws nothing.
     void spawn(int rank, Runnable task) {
-        Thread thread = Thread.ofVirtual().name("tutti-sim-rank-" + rank).unstarted(() -> {
+        Thread thread = Thread.ofVirtual().name("tutti-rank-" + rank).unstarted(() -> {
             try {
                 task.run();
             } finally {

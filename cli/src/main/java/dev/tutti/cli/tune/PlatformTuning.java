@@ -1,0 +1,99 @@
+package dev.tutti.cli.tune;
+
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.Rules;
+import dev.tutti.cli.simulate.Predictor;
+import dev.tutti.cli.simulate.Ranking;
+import dev.tutti.cli.tune.Tuner.Span;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.network.Network;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/// Tunes by prediction, for a job of a given size and for the smaller communicators that it may make.
+public final class PlatformTuning {
+    private static final int MAX_RANKS = 4096;
+
+    private PlatformTuning() {}
+
+    /// The rules for up to `ranks` ranks, `perHost` to a host. Those for the most ranks reach to twice as many.
+    public static String run(Network network, int ranks, int perHost, Goal goal, PrintWriter progress) {
+        if (ranks < 2 || ranks > MAX_RANKS) {
+            throw new IllegalArgumentException("tuning on a platform takes 2 to " + MAX_RANKS + " ranks, not " + ranks);
+        }
+        int hosts = Hosts.blocked(ranks, perHost).count();
+        if (hosts > network.platform().hosts()) {
+            throw new IllegalArgumentException(ranks + " ranks need " + hosts + " hosts, but the platform has "
+                    + network.platform().hosts());
+        }
+        Catalogue catalogue = Catalogue.standard();
+        Predictor predictor = new Predictor(catalogue, Rules.defaults());
+        Stopwatch stopwatch = (call, names) -> predictor.rank(network, call, names).rows().stream()
+                .collect(Collectors.toMap(Ranking.Row::name, Ranking.Row::seconds));
+        Tuner tuner = new Tuner(catalogue, stopwatch, goal);
+        RuleWriter rules = new RuleWriter(
+                "by prediction on " + network.platform() + " for " + ranks + " ranks, " + perHost + " to a host");
+        SortedSet<Integer> sizes = groupSizes(ranks, perHost);
+        String layout = perHost > 1 && hosts > 1 ? "two-level " : "";
+        for (Collective collective : goal.collectives()) {
+            long start = System.nanoTime();
+            rules.startCollective();
+            for (boolean pow2 : List.of(true, false)) {
+                List<Integer> alike = sizes.stream()
+                        .filter(size -> (Integer.bitCount(size) == 1) == pow2)
+                        .toList();
+                addRanges(rules, tuner, collective, layout + (pow2 ? "pow2" : "!pow2"), alike, perHost);
+            }
+            report(progress, goal, collective, start);
+        }
+        return rules.finish();
+    }
+
+    /// Powers of two and the sizes halfway between them, counted in hosts.
+    private static SortedSet<Integer> groupSizes(int ranks, int perHost) {
+        SortedSet<Integer> sizes = new TreeSet<>(List.of(ranks));
+        for (long size = 2L * perHost; size < ranks; size *= 2) {
+            sizes.add((int) size);
+            sizes.add((int) Math.min(ranks, size * 3 / 2));
+        }
+        return sizes;
+    }
+
+    /// Each size stands for those up to the next power of two. Neighbours with the same choices share their rules.
+    private static void addRanges(
+            RuleWriter rules, Tuner tuner, Collective collective, String conditions, List<Integer> sizes, int perHost) {
+        List<List<Span>> tuned = sizes.stream()
+                .map(size -> tuner.tune(collective, Hosts.blocked(size, perHost)))
+                .toList();
+        for (int i = 0; i < sizes.size(); i++) {
+            int size = sizes.get(i);
+            boolean last = i + 1 == sizes.size();
+            if (last || !tuned.get(i).equals(tuned.get(i + 1))) {
+                int limit = last ? 2 * size : boundary(size, sizes.get(i + 1));
+                rules.add(collective, conditions + " ranks<=" + limit, tuned.get(i));
+            }
+        }
+    }
+
+    /// The number of rounds of most algorithms changes at a power of two.
+    private static int boundary(int size, int next) {
+        int power = Integer.highestOneBit(next - 1);
+        return power >= size ? power : (size + next) / 2;
+    }
+
+    static void report(PrintWriter progress, Goal goal, Collective collective, long startNanos) {
+        progress.printf(
+                Locale.ROOT,
+                "[%d/%d] %s: %.1f s%n",
+                goal.collectives().indexOf(collective) + 1,
+                goal.collectives().size(),
+                collective,
+                (System.nanoTime() - startNanos) / 1e9);
+        progress.flush();
+    }
+}
