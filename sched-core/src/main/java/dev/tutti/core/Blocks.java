@@ -16,6 +16,10 @@ public sealed interface Blocks permits BlockTable {
         return BlockTable.listing(blocks.toArray(new Buf[0]));
     }
 
+    /// Returns the blocks end to end, as one view. Blocks of several types make a view of bytes, and blocks in
+    /// different arrays or segments a view that can only be sliced and copied.
+    Buf whole();
+
     /// Returns the number of blocks.
     int size();
 

@@ -224,6 +224,13 @@ public final class Engine {
         return withStatus(new PointCall(mailboxes, group, Verb.RECEIVE, target, source, tag));
     }
 
+    /// A request that has completed already, with `value`.
+    public <T> Pending<T> completed(T value) {
+        ResultTicket<T> ticket = new ResultTicket<>(this, () -> value);
+        ticket.end(null);
+        return ticket;
+    }
+
     /// Starts to wait for a message without receiving it.
     public Pending<Status> probe(Group group, int source, int tag) {
         return withStatus(new PointCall(mailboxes, group, Verb.PROBE, View.EMPTY, source, tag));

@@ -167,9 +167,9 @@ final class Execution extends Operation {
         if (stages == null) {
             return false;
         }
-        // In a `w` form the fingerprint also covers the block's type, which only the message's own stage knows.
+        // Without a type in the signature, the fingerprint also covers the block's type, which only the message's own stage knows.
         return message.fingerprint == fingerprint
-                || (signature.collective().contains("alltoallw")
+                || (signature.type().isEmpty()
                         && stepFor(message.source, message.ordinal) == Routine.NO_STEP);
     }
 
@@ -190,9 +190,11 @@ final class Execution extends Operation {
     private int blockType(Step step) {
         Call shape = routine.schedule.call();
         if (shape.collective() != Collective.ALLTOALLW) {
-            return step.receives()
-                    ? space(step.targetSpace).typeAt(step.target).fingerprint()
-                    : space(step.leftSpace).typeAt(step.left).fingerprint();
+            int space = step.receives() ? step.targetSpace : step.leftSpace;
+            if (space == Step.SCRATCH) {
+                return (output.bytes() > 0 ? output : input).type().fingerprint();
+            }
+            return space(space).typeAt(step.receives() ? step.target : step.left).fingerprint();
         }
         // The step itself may use untyped scratch.
         int block = shape.isInter() ? step.peer - shape.size() : step.peer;

@@ -211,7 +211,7 @@ final class Inquiries {
 
     private static String elements(Execution execution, long bytes) {
         int size = execution.routine.type.bytes();
-        return execution.routine.typedBlocks || bytes % size != 0 ? bytes + " bytes" : bytes / size + " elements";
+        return (execution.routine.typedBlocks && size == 1) || bytes % size != 0 ? bytes + " bytes" : bytes / size + " elements";
     }
 
     private @Nullable Execution running(long context, long call) {

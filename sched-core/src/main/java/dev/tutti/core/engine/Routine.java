@@ -37,6 +37,16 @@ public final class Routine {
     /// Prepares `schedule`, which is run as it is. Its elements are of `type`; where blocks may differ in type they
     /// are bytes.
     public Routine(Schedule schedule, ElementType type, @Nullable Reducer reducer, Signature signature) {
+        this(schedule, type, reducer, signature, false);
+    }
+
+    /// As the other constructor. With `typedMessages`, each message carries its element type, which `signature` lacks.
+    public Routine(
+            Schedule schedule,
+            ElementType type,
+            @Nullable Reducer reducer,
+            Signature signature,
+            boolean typedMessages) {
         if (reducer != null && type.bytes() > Transport.MIN_FRAGMENT_LIMIT) {
             throw new IllegalArgumentException("an element of a reduction may have at most "
                     + Transport.MIN_FRAGMENT_LIMIT + " bytes, but " + type + " has " + type.bytes());
@@ -51,7 +61,7 @@ public final class Routine {
         notes = told.length == 0 ? View.EMPTY : View.of(Buf.of(told));
         listens = schedule.listens();
         Collective collective = schedule.call().collective();
-        typedBlocks = collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
+        typedBlocks = typedMessages || collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
         granule = reducer != null ? type.bytes() : Long.BYTES;
         predecessorCounts = new int[schedule.size()];
         steps = new Step[schedule.size()];
@@ -102,7 +112,7 @@ public final class Routine {
 
     /// The same type, operation and signature for another schedule.
     Routine with(Schedule other) {
-        return new Routine(other, type, reducer, signature);
+        return new Routine(other, type, reducer, signature, typedBlocks);
     }
 
     /// The step that receives a message, or [#NO_STEP].

@@ -61,7 +61,7 @@ public final class BlockTable implements Blocks {
         return new BlockTable(source.select("counts", counts, displacements), counts, true, null);
     }
 
-    /// Returns the blocks end to end.
+    @Override
     public View whole() {
         return whole;
     }
