@@ -1,0 +1,267 @@
+package dev.tutti;
+
+import dev.tutti.core.Blocks;
+import dev.tutti.core.Buf;
+import dev.tutti.core.Op;
+import dev.tutti.core.Plan;
+import dev.tutti.core.schedule.Collective;
+import org.jspecify.annotations.Nullable;
+
+/// The 22 collectives in a form that yields an `R`: a [Plan] from [Communicator#plans()], or an [Explanation] from
+/// [Communicator#explain()]. Each method takes the arguments of the blocking call of its name, and checks them alike.
+///
+/// @param <R> what a call yields
+public sealed class Collectives<R> permits Plans {
+    private final Dispatcher dispatcher;
+    private final Form form;
+    private final boolean inter;
+    /// The root argument that makes this rank the root.
+    private final int rootHere;
+
+    Collectives(Dispatcher dispatcher, Form form) {
+        this.dispatcher = dispatcher;
+        this.form = form;
+        inter = dispatcher.peers.isInter();
+        rootHere = inter ? Communicator.ROOT : dispatcher.peers.rank();
+    }
+
+    /// See [Communicator#barrier()].
+    public R barrier() {
+        return call(Collective.BARRIER, Marker.NONE, Marker.NONE, null, 0);
+    }
+
+    /// See [Communicator#bcast(Buf,int)].
+    public R bcast(Buf buffer, int root) {
+        return root == rootHere ? call(Collective.BCAST, buffer, Marker.NONE, null, root) : fromRoot(Collective.BCAST, Marker.NONE, buffer, root);
+    }
+
+    /// See [Communicator#bcast(int)].
+    public R bcast(int root) {
+        return fromRoot(Collective.BCAST, Marker.NONE, Marker.NONE, root);
+    }
+
+    /// See [Communicator#gather(Buf,Buf,int)].
+    public R gather(@Nullable Buf send, @Nullable Buf recv, int root) {
+        return toRoot(Collective.GATHER, send, recv, null, root);
+    }
+
+    /// See [Communicator#gather(Buf,int)].
+    public R gather(Buf buffer, int root) {
+        return toRoot(Collective.GATHER, root == rootHere ? Marker.IN_PLACE : buffer, buffer, null, root);
+    }
+
+    /// See [Communicator#gather(int)].
+    public R gather(int root) {
+        return toRoot(Collective.GATHER, Marker.NONE, Marker.NONE, null, root);
+    }
+
+    /// See [Communicator#gatherv(Buf,Blocks,int)].
+    public R gatherv(@Nullable Buf send, @Nullable Blocks recv, int root) {
+        return toRoot(Collective.GATHERV, send, recv, null, root);
+    }
+
+    /// See [Communicator#gatherv(Buf,int)].
+    public R gatherv(Buf send, int root) {
+        return toRoot(Collective.GATHERV, send, Marker.NONE, null, root);
+    }
+
+    /// See [Communicator#gatherv(Blocks,int)].
+    public R gatherv(Blocks recv, int root) {
+        return toRoot(Collective.GATHERV, Marker.IN_PLACE, recv, null, root);
+    }
+
+    /// See [Communicator#gatherv(int)].
+    public R gatherv(int root) {
+        return toRoot(Collective.GATHERV, Marker.NONE, Marker.NONE, null, root);
+    }
+
+    /// See [Communicator#scatter(Buf,Buf,int)].
+    public R scatter(@Nullable Buf send, @Nullable Buf recv, int root) {
+        return fromRoot(Collective.SCATTER, send, recv, root);
+    }
+
+    /// See [Communicator#scatter(Buf,int)].
+    public R scatter(Buf buffer, int root) {
+        return fromRoot(Collective.SCATTER, buffer, root == rootHere ? Marker.IN_PLACE : buffer, root);
+    }
+
+    /// See [Communicator#scatter(int)].
+    public R scatter(int root) {
+        return fromRoot(Collective.SCATTER, Marker.NONE, Marker.NONE, root);
+    }
+
+    /// See [Communicator#scatterv(Blocks,Buf,int)].
+    public R scatterv(@Nullable Blocks send, @Nullable Buf recv, int root) {
+        return fromRoot(Collective.SCATTERV, send, recv, root);
+    }
+
+    /// See [Communicator#scatterv(Blocks,int)].
+    public R scatterv(Blocks send, int root) {
+        return fromRoot(Collective.SCATTERV, send, Marker.IN_PLACE, root);
+    }
+
+    /// See [Communicator#scatterv(Buf,int)].
+    public R scatterv(Buf recv, int root) {
+        return fromRoot(Collective.SCATTERV, Marker.NONE, recv, root);
+    }
+
+    /// See [Communicator#scatterv(int)].
+    public R scatterv(int root) {
+        return fromRoot(Collective.SCATTERV, Marker.NONE, Marker.NONE, root);
+    }
+
+    /// See [Communicator#allgather(Buf,Buf)].
+    public R allgather(Buf send, Buf recv) {
+        return call(Collective.ALLGATHER, send, recv, null, 0);
+    }
+
+    /// See [Communicator#allgather(Buf)].
+    public R allgather(Buf buffer) {
+        return call(Collective.ALLGATHER, Marker.IN_PLACE, buffer, null, 0);
+    }
+
+    /// See [Communicator#allgatherv(Buf,Blocks)].
+    public R allgatherv(Buf send, Blocks recv) {
+        return call(Collective.ALLGATHERV, send, recv, null, 0);
+    }
+
+    /// See [Communicator#allgatherv(Blocks)].
+    public R allgatherv(Blocks buffer) {
+        return call(Collective.ALLGATHERV, Marker.IN_PLACE, buffer, null, 0);
+    }
+
+    /// See [Communicator#alltoall(Buf,Buf)].
+    public R alltoall(Buf send, Buf recv) {
+        return call(Collective.ALLTOALL, send, recv, null, 0);
+    }
+
+    /// See [Communicator#alltoall(Buf)].
+    public R alltoall(Buf buffer) {
+        return call(Collective.ALLTOALL, Marker.IN_PLACE, buffer, null, 0);
+    }
+
+    /// See [Communicator#alltoallv(Blocks,Blocks)].
+    public R alltoallv(Blocks send, Blocks recv) {
+        return call(Collective.ALLTOALLV, send, recv, null, 0);
+    }
+
+    /// See [Communicator#alltoallv(Blocks)].
+    public R alltoallv(Blocks buffer) {
+        return call(Collective.ALLTOALLV, Marker.IN_PLACE, buffer, null, 0);
+    }
+
+    /// See [Communicator#alltoallw(Blocks,Blocks)].
+    public R alltoallw(Blocks send, Blocks recv) {
+        return call(Collective.ALLTOALLW, send, recv, null, 0);
+    }
+
+    /// See [Communicator#alltoallw(Blocks)].
+    public R alltoallw(Blocks buffer) {
+        return call(Collective.ALLTOALLW, Marker.IN_PLACE, buffer, null, 0);
+    }
+
+    /// See [Communicator#reduce(Buf,Buf,Op,int)].
+    public R reduce(@Nullable Buf send, @Nullable Buf recv, Op op, int root) {
+        return toRoot(Collective.REDUCE, send, recv, op, root);
+    }
+
+    /// See [Communicator#reduce(Buf,Op,int)].
+    public R reduce(Buf buffer, Op op, int root) {
+        return toRoot(Collective.REDUCE, root == rootHere ? Marker.IN_PLACE : buffer, buffer, op, root);
+    }
+
+    /// See [Communicator#reduce(Op,int)].
+    public R reduce(Op op, int root) {
+        return toRoot(Collective.REDUCE, Marker.NONE, Marker.NONE, op, root);
+    }
+
+    /// See [Communicator#allreduce(Buf,Buf,Op)].
+    public R allreduce(Buf send, Buf recv, Op op) {
+        return call(Collective.ALLREDUCE, send, recv, op, 0);
+    }
+
+    /// See [Communicator#allreduce(Buf,Op)].
+    public R allreduce(Buf buffer, Op op) {
+        return call(Collective.ALLREDUCE, Marker.IN_PLACE, buffer, op, 0);
+    }
+
+    /// See [Communicator#reduceScatter(Blocks,Buf,Op)].
+    public R reduceScatter(Blocks send, Buf recv, Op op) {
+        return call(Collective.REDUCE_SCATTER, send, recv, op, 0);
+    }
+
+    /// See [Communicator#reduceScatter(Blocks,Op)].
+    public R reduceScatter(Blocks buffer, Op op) {
+        return call(Collective.REDUCE_SCATTER, Marker.IN_PLACE, buffer, op, 0);
+    }
+
+    /// See [Communicator#reduceScatterBlock(Buf,Buf,Op)].
+    public R reduceScatterBlock(Buf send, Buf recv, Op op) {
+        return call(Collective.REDUCE_SCATTER_BLOCK, send, recv, op, 0);
+    }
+
+    /// See [Communicator#reduceScatterBlock(Buf,Op)].
+    public R reduceScatterBlock(Buf buffer, Op op) {
+        return call(Collective.REDUCE_SCATTER_BLOCK, Marker.IN_PLACE, buffer, op, 0);
+    }
+
+    /// See [Communicator#scan(Buf,Buf,Op)].
+    public R scan(Buf send, Buf recv, Op op) {
+        return call(Collective.SCAN, send, recv, op, 0);
+    }
+
+    /// See [Communicator#scan(Buf,Op)].
+    public R scan(Buf buffer, Op op) {
+        return call(Collective.SCAN, Marker.IN_PLACE, buffer, op, 0);
+    }
+
+    /// See [Communicator#exscan(Buf,Buf,Op)].
+    public R exscan(Buf send, Buf recv, Op op) {
+        return call(Collective.EXSCAN, send, recv, op, 0);
+    }
+
+    /// See [Communicator#exscan(Buf,Op)].
+    public R exscan(Buf buffer, Op op) {
+        return call(Collective.EXSCAN, Marker.IN_PLACE, buffer, op, 0);
+    }
+
+    /// See [Communicator#neighborAllgather(Buf,Buf)].
+    public R neighborAllgather(Buf send, Buf recv) {
+        return call(Collective.NEIGHBOR_ALLGATHER, send, recv, null, 0);
+    }
+
+    /// See [Communicator#neighborAllgatherv(Buf,Blocks)].
+    public R neighborAllgatherv(Buf send, Blocks recv) {
+        return call(Collective.NEIGHBOR_ALLGATHERV, send, recv, null, 0);
+    }
+
+    /// See [Communicator#neighborAlltoall(Buf,Buf)].
+    public R neighborAlltoall(Buf send, Buf recv) {
+        return call(Collective.NEIGHBOR_ALLTOALL, send, recv, null, 0);
+    }
+
+    /// See [Communicator#neighborAlltoallv(Blocks,Blocks)].
+    public R neighborAlltoallv(Blocks send, Blocks recv) {
+        return call(Collective.NEIGHBOR_ALLTOALLV, send, recv, null, 0);
+    }
+
+    /// See [Communicator#neighborAlltoallw(Blocks,Blocks)].
+    public R neighborAlltoallw(Blocks send, Blocks recv) {
+        return call(Collective.NEIGHBOR_ALLTOALLW, send, recv, null, 0);
+    }
+
+    /// Drops the operands that this rank does not use when data flows to the root.
+    private R toRoot(Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
+        return call(collective, inter && root < 0 ? Marker.NONE : send, root == rootHere ? recv : Marker.NONE, op, root);
+    }
+
+    /// Drops the operands that this rank does not use when data flows from the root.
+    private R fromRoot(Collective collective, @Nullable Object send, @Nullable Object recv, int root) {
+        return call(collective, root == rootHere ? send : Marker.NONE, inter && root < 0 ? Marker.NONE : recv, null, root);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // The form decides the type; only the blocking one yields null, unread.
+    private R call(Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
+        return (R) dispatcher.call(form, collective, send, recv, op, root);
+    }
+}

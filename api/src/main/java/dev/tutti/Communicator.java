@@ -1,0 +1,270 @@
+package dev.tutti;
+
+import dev.tutti.core.AbortedException;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.schedule.Neighbors;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// A group of ranks that make calls together, as one of them sees it.
+///
+/// Each collective has a blocking form `xxx`, a nonblocking form `ixxx` and a persistent form `plans().xxx`. All ranks
+/// make a communicator's collective calls, and its calls that create something, in the same order. Any thread may make
+/// a call, but threads that call at the same time have no order: give each a [#dup()] of its own.
+///
+/// Counts come from the views, which must have exactly the length that the call needs. Until a call has ended it owns
+/// its buffers: do not write what it reads, or touch what it writes. A buffer that this rank's role in a rooted call
+/// does not use is ignored, and may be null.
+///
+/// A bad argument throws [IllegalArgumentException], and a communicator that is closed or of the wrong kind
+/// [IllegalStateException]. Such a call has sent nothing: repeat it with good arguments, or [#abort]. A call that
+/// fails later throws a [TuttiException], and so does every further call on the communicator. Interrupting a blocking
+/// call aborts the communicator.
+///
+/// On an inter-communicator each group gives to the other, and ranks, roots and blocks are those of the other group.
+/// In a rooted call the root passes [#ROOT], and the rest of its group [#PROC_NULL].
+public final class Communicator extends ScalarCollectives implements AutoCloseable {
+    /// As the source of a receive or probe: any rank.
+    public static final int ANY_SOURCE = Engine.ANY;
+
+    /// As the tag of a receive or probe: any tag.
+    public static final int ANY_TAG = Engine.ANY;
+
+    /// As a source or destination: nobody. As a root: another rank of this group of an inter-communicator.
+    public static final int PROC_NULL = Call.PROC_NULL;
+
+    /// As a root: this rank, on an inter-communicator.
+    public static final int ROOT = Call.ROOT;
+
+    /// As a color: this rank joins no communicator. See [#splitOptional].
+    public static final int UNDEFINED = Integer.MIN_VALUE;
+
+    private final Peers peers;
+    private final @Nullable Grid grid;
+    private final Plans plans;
+
+    Communicator(Dispatcher dispatcher, @Nullable Grid grid) {
+        super(dispatcher);
+        this.grid = grid;
+        peers = dispatcher.peers;
+        plans = new Plans(dispatcher);
+    }
+
+    /// This rank, from 0, within its own group.
+    public int rank() {
+        return peers.rank();
+    }
+
+    /// The number of ranks in this rank's group.
+    public int size() {
+        return peers.size();
+    }
+
+    /// The layout of this rank's group on hosts.
+    public Hosts hosts() {
+        return peers.hosts();
+    }
+
+    /// The name that error messages use, such as `world.split(1)`.
+    public String name() {
+        return peers.group().name();
+    }
+
+    /// The rank in the whole job of a rank of this group.
+    public int jobRank(int rank) {
+        return peers.group().jobRank(Require.index(rank, size(), "rank"));
+    }
+
+    /// Whether this communicator joins two groups.
+    public boolean isInter() {
+        return peers.isInter();
+    }
+
+    /// The number of ranks in the other group, or 0 if there is none.
+    public int remoteSize() {
+        return peers.remoteSize();
+    }
+
+    /// Makes persistent calls.
+    public Plans plans() {
+        return plans;
+    }
+
+    /// Tells what calls would run, and why: `comm.explain().allreduce(send, recv, Op.SUM)`. Nothing is sent, and one
+    /// rank may ask alone.
+    public Collectives<Explanation> explain() {
+        return new Collectives<>(dispatcher, Form.EXPLAINED);
+    }
+
+    /// This communicator with some options changed. It sends nothing. The result is another handle on the same
+    /// communicator: calls through both form one sequence, and closing either closes both. Each handle has its own
+    /// cache of compiled calls, so keep it.
+    ///
+    /// @throws IllegalArgumentException if `options` name an unknown algorithm, or change what is fixed for the job
+    public Communicator with(Options options) {
+        Options merged = Require.given(options, "options").forCommunicator(dispatcher.options);
+        return new Communicator(new Dispatcher(dispatcher.job, peers, merged), grid);
+    }
+
+    /// A new communicator with the same ranks, topology and options, whose calls are independent of this one's.
+    /// Collective.
+    public Communicator dup() {
+        return offspring().dup(grid);
+    }
+
+    /// A new communicator of the ranks that give the same `color`, ordered by `key` and then by their rank here.
+    /// Collective. On an inter-communicator it joins the ranks of that color in both groups.
+    ///
+    /// @param color any number from 0 up
+    /// @throws IllegalStateException after the call, if nobody in the other group gave the color
+    public Communicator split(int color, int key) {
+        Require.within(color, 0, Integer.MAX_VALUE, "color");
+        return splitOptional(color, key)
+                .orElseThrow(() -> new IllegalStateException(
+                        "no rank of the other group gave color " + color + "; splitOptional allows that"));
+    }
+
+    /// As [#split], with which it can be mixed, but empty if `color` is [#UNDEFINED] or if nobody in the other group
+    /// gave it.
+    public Optional<Communicator> splitOptional(int color, int key) {
+        if (color != UNDEFINED) {
+            Require.within(color, 0, Integer.MAX_VALUE, "color");
+        }
+        return offspring().split("split", color, key, null);
+    }
+
+    /// A new communicator of the ranks on this rank's host, in their order here. Collective.
+    public Communicator splitByHost() {
+        return split(peers.engine().transport().hosts().hostOf(jobRank(rank())), 0);
+    }
+
+    /// A new communicator whose ranks, numbered as here, form a row-major grid. Collective. Its neighbours are, for
+    /// each dimension, the lower one and then the higher.
+    ///
+    /// @param dimensions extents whose product is [#size()]; see [Grid#balanced]
+    /// @param periodic whether each dimension wraps round
+    public Communicator cartesian(int[] dimensions, boolean[] periodic) {
+        return offspring().cartesian(dimensions, periodic);
+    }
+
+    /// The grid of a Cartesian communicator.
+    ///
+    /// @throws IllegalStateException if it is not one
+    public Grid grid() {
+        if (grid == null) {
+            throw new IllegalStateException("communicator " + name() + " is not Cartesian");
+        }
+        return grid;
+    }
+
+    /// A new Cartesian communicator of the ranks that differ from this one only in the dimensions to `keep`.
+    /// Collective.
+    public Communicator subgrid(boolean... keep) {
+        return offspring().subgrid(grid(), keep);
+    }
+
+    /// A new communicator on an undirected graph, which every rank gives whole. Collective.
+    ///
+    /// @param neighbors each rank's neighbours, which are both its sources and its destinations
+    public Communicator graph(int[][] neighbors) {
+        return offspring().graph(neighbors);
+    }
+
+    /// A new communicator on a directed graph, of which each rank gives its own edges. Collective. Repeated edges
+    /// match in list order.
+    ///
+    /// @throws MismatchException on every rank, if an edge is listed at only one end; this communicator stays usable
+    public Communicator distributedGraph(int[] sources, int[] destinations) {
+        return offspring().distributedGraph(sources, destinations);
+    }
+
+    /// A new communicator on a directed graph, of which any rank may give any edges: one from `from[i]` to `to[i]`.
+    /// Collective. Neighbours are in the order of the ranks that gave the edges, and then of their lists.
+    public Communicator graphOfEdges(int[] from, int[] to) {
+        return offspring().graphOfEdges(from, to);
+    }
+
+    /// The ranks that this one receives from in a neighbourhood collective, in the order of the blocks. Beyond the edge
+    /// of a grid, a neighbour is [#PROC_NULL].
+    ///
+    /// @throws IllegalStateException if the communicator has no topology
+    public int[] sources() {
+        return ranks(neighbors().inDegree(), neighbors()::source);
+    }
+
+    /// As [#sources()], the ranks that this one sends to.
+    public int[] destinations() {
+        return ranks(neighbors().outDegree(), neighbors()::destination);
+    }
+
+    /// A new inter-communicator between this group and another that shares no rank with it. Collective in both groups.
+    ///
+    /// @param localLeader the rank here that speaks for this group; only it uses the other arguments
+    /// @param bridge a communicator that holds both leaders
+    /// @param remoteLeader the other leader's rank in `bridge`
+    /// @param tag a tag that no other pending message between the leaders has on `bridge`
+    public Communicator interCommunicator(int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+        return offspring().inter(localLeader, bridge, remoteLeader, tag);
+    }
+
+    /// A new communicator of both groups of this inter-communicator. Collective.
+    ///
+    /// @param high whether this group comes second; if both groups say the same, they still get one order
+    public Communicator merge(boolean high) {
+        return offspring().merge(high);
+    }
+
+    /// Allocates `count` zeroed elements that the other ranks of this host can read in place. Collective, and counts
+    /// may differ between ranks.
+    ///
+    /// @throws TuttiException on every rank, if any lacks the space; this communicator stays usable
+    public Allocation allocate(ElementType type, long count) {
+        return Allocation.create(dispatcher.job, peers, type, count);
+    }
+
+    /// Fails this communicator on all its ranks: their pending and later calls throw an [AbortedException] with
+    /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep working.
+    public void abort(String reason) {
+        peers.engine().abort(peers.group(), Require.given(reason, "reason"));
+    }
+
+    /// Frees this communicator and its plans, without waiting for the other ranks. Calls that have started finish, and
+    /// new ones are refused. Closing twice is harmless.
+    ///
+    /// @throws TuttiException for a mismatch or abort that no call has thrown yet
+    @Override
+    public void close() {
+        peers.engine().close(peers.group());
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + rank() + " of " + size() + (isInter() ? "+" + remoteSize() : "") + " in " + name();
+    }
+
+    private Offspring offspring() {
+        return new Offspring(dispatcher);
+    }
+
+    private Neighbors neighbors() {
+        Neighbors neighbors = peers.neighbors();
+        if (neighbors == null) {
+            throw new IllegalStateException("communicator " + name() + " has no topology");
+        }
+        return neighbors;
+    }
+
+    private static int[] ranks(int degree, IntUnaryOperator neighbor) {
+        return IntStream.range(0, degree)
+                .map(neighbor)
+                .map(rank -> rank == Neighbors.MISSING ? PROC_NULL : rank)
+                .toArray();
+    }
+}

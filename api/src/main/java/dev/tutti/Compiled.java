@@ -1,0 +1,88 @@
+package dev.tutti;
+
+import dev.tutti.core.engine.Routine;
+import dev.tutti.core.engine.Script;
+import dev.tutti.core.memory.Overlap;
+import dev.tutti.core.memory.Reducer;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Schedule;
+import dev.tutti.core.schedule.Space;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// All of a call but its buffers. Immutable.
+final class Compiled {
+    final Shape shape;
+    final Routine routine;
+    final Compiler.Selected selected;
+    /// Whether the routine is the whole call, whatever the buffers are.
+    final boolean standsAlone;
+
+    private final boolean sourceOfBcast;
+    /// Whether the root of a `bcast` gets some of its own data back.
+    private final boolean rewritesSource;
+
+    private final @Nullable Reducer widening;
+    private final @Nullable Agreement agreement;
+
+    Compiled(Arguments arguments, Compiler.Selected selected, Routine routine, @Nullable Agreement agreement) {
+        this.selected = selected;
+        this.routine = routine;
+        this.agreement = agreement;
+        shape = arguments.shape;
+        sourceOfBcast = arguments.isSourceOfBcast();
+        rewritesSource = sourceOfBcast && writesOutput(routine.schedule());
+        Reducer reducer = arguments.reducer;
+        widening = reducer != null && reducer.accumulator() != null ? reducer : null;
+        standsAlone = agreement == null && widening == null && !rewritesSource;
+    }
+
+    /// The view behind the schedule's output, which at the root of a `bcast` holds what is sent.
+    View output(View send, View recv) {
+        return sourceOfBcast ? send : recv;
+    }
+
+    /// The stages of the call on these buffers, or null if the routine is all there is.
+    @Nullable
+    Script script(View send, View recv) {
+        Script script = null;
+        if (widening != null) {
+            script = new Accumulation(routine, widening, send, recv);
+        } else if (rewritesSource && (send.readOnly() || Overlap.within(send))) {
+            script = onCopyOf(send);
+        }
+        return agreement == null ? script : agreement.before(script != null ? script : alone(send, recv));
+    }
+
+    /// The call as a script, even if it has only one stage.
+    Script stages(View send, View recv) {
+        Script script = script(send, recv);
+        return script != null ? script : alone(send, recv);
+    }
+
+    Script.Binding binding(View send, View recv) {
+        return new Script.Binding(routine, send, output(send, recv));
+    }
+
+    private Script alone(View send, View recv) {
+        Script.Binding only = binding(send, recv);
+        return (stage, _, _) -> stage == 0 ? only : null;
+    }
+
+    private Script onCopyOf(View source) {
+        View copy = View.allocate(source.type(), source.count());
+        return (stage, _, _) -> {
+            if (stage > 0) {
+                return null;
+            }
+            source.copyTo(copy);
+            return binding(copy, copy);
+        };
+    }
+
+    private static boolean writesOutput(Schedule schedule) {
+        return IntStream.range(0, schedule.size())
+                .mapToObj(v -> schedule.vertex(v).target())
+                .anyMatch(target -> target != null && !target.isEmpty() && target.space() == Space.OUTPUT);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tutti;
+
+import dev.tutti.algorithms.Choice;
+import dev.tutti.algorithms.Rules;
+import dev.tutti.core.engine.Routine;
+import dev.tutti.core.memory.Reducer;
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Schedule;
+import java.util.function.Supplier;
+
+/// Turns shapes into routines for one communicator and its options: it checks, selects, builds and optimises.
+final class Compiler {
+    /// An algorithm that accepts a call, and how it came to be chosen.
+    record Selected(String name, Algorithm algorithm, Supplier<String> reasons) {}
+
+    private final Peers peers;
+    private final Options options;
+    private final Rules rules;
+    private final boolean strict;
+    private final String ownRules;
+
+    Compiler(Job job, Peers peers, Options options) {
+        this.peers = peers;
+        this.options = options;
+        rules = job.inEnvironment(options.rules());
+        strict = options.get(Setting.STRICT);
+        ownRules = job.hasRules(options.rules()) ? "" : "rules " + Long.toHexString(rules.fingerprint());
+    }
+
+    Compiled compile(Shape shape) {
+        Arguments arguments = new Arguments(peers, shape);
+        Call call = arguments.call();
+        Selected selected = select(call);
+        Reducer reducer = arguments.reducer;
+        Routine routine = new Routine(
+                Schedule.build(selected.algorithm(), call).optimized(),
+                arguments.elementType(),
+                reducer == null ? null : reducer.onAccumulators(),
+                Signatures.of(arguments, policy(shape.collective())),
+                Signatures.typesDifferByPair(arguments));
+        return new Compiled(arguments, selected, routine, strict ? new Agreement(arguments, routine.signature()) : null);
+    }
+
+    /// What the options change about the messages of `collective`.
+    String policy(Collective collective) {
+        Options.Forced forced = options.forced(collective);
+        String choice = forced == null ? ownRules : forced.canonicalName(options.catalogue(), collective);
+        return strict ? (choice + " with strict checking").strip() : choice;
+    }
+
+    private Selected select(Call call) {
+        Options.Forced forced = options.forced(call.collective());
+        Algorithm own = forced == null ? null : forced.algorithm();
+        if (forced != null && own != null) {
+            own.declines(call).ifPresent(reason -> {
+                throw new IllegalArgumentException(forced.name() + " cannot run this call: " + reason);
+            });
+            return new Selected(forced.name(), own, () -> forced.name() + " was given in the options");
+        }
+        Choice choice = forced == null
+                ? options.catalogue().choose(call, rules)
+                : options.catalogue().force(call, forced.name());
+        return new Selected(choice.name(), choice.algorithm(), choice::explanation);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.tutti;
+
+import dev.tutti.core.Plan;
+import dev.tutti.core.Request;
+
+/// What is done with a collective call, and so what [Dispatcher#call] returns.
+enum Form {
+    /// It is run to its end. The result is null, or the blocks whose counts were inferred.
+    BLOCKING,
+    /// It is started. The result is a [Request].
+    NONBLOCKING,
+    /// It is bound to its buffers. The result is a [Plan].
+    PERSISTENT,
+    /// It is only compiled. The result is an [Explanation].
+    EXPLAINED
+}

@@ -1,0 +1,123 @@
+package dev.tutti;
+
+import dev.tutti.algorithms.Rules;
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.RankFailedException;
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.transport.Transport;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+
+/// One rank's part in a running job. Any thread may use it.
+///
+/// Closing it leaves the job in good order. A rank that cannot go on calls [#fail] first, so that its peers get the
+/// cause instead of waiting.
+public final class Job implements AutoCloseable {
+    final Engine engine;
+
+    private final Options options;
+    private final Set<Allocation> allocations = ConcurrentHashMap.newKeySet();
+    private final boolean oversubscribed;
+    private final Communicator world;
+
+    private Job(Engine engine, Options options) {
+        this.engine = engine;
+        this.options = options;
+        Transport transport = engine.transport();
+        Peers all = new Peers(engine, engine.world(), transport.rank(), transport.hosts(), 0, true, null);
+        Census census = compareSettings(all);
+        oversubscribed = IntStream.range(0, all.size()).anyMatch(rank -> census.word(rank, 0) != 0);
+        world = new Communicator(new Dispatcher(this, all, options), null);
+    }
+
+    /// Turns a transport into a running job, which then owns it. Every job starts here. It waits for the other ranks,
+    /// so each calls it on its own thread.
+    ///
+    /// @param options completed by [Options#forJob()]
+    static Job start(Transport transport, Options options) {
+        Engine engine;
+        try {
+            engine = new Engine(transport, options.engineSettings());
+        } catch (RuntimeException | Error e) {
+            transport.close();
+            throw e;
+        }
+        try {
+            return new Job(engine, options);
+        } catch (RuntimeException | Error e) {
+            engine.abandon(e);
+            throw e;
+        }
+    }
+
+    /// The communicator of all ranks.
+    public Communicator world() {
+        return world;
+    }
+
+    /// The name of the transport, such as `threads` or `shm`.
+    public String transport() {
+        return engine.transport().name();
+    }
+
+    /// Leaves the job at once. The other ranks' calls that involve this one throw a [RankFailedException] that names
+    /// it and `cause`. Closing the job afterwards does nothing.
+    public void fail(Throwable cause) {
+        Require.given(cause, "cause");
+        try {
+            engine.abandon(cause);
+        } finally {
+            freeAllocations();
+        }
+    }
+
+    /// Leaves the job: waits until every other rank has left or died, and frees this rank's communicators, allocations,
+    /// threads and files.
+    ///
+    /// @throws TuttiException for a mismatch or abort that no call has thrown yet
+    @Override
+    public void close() {
+        try {
+            engine.close();
+        } finally {
+            freeAllocations();
+        }
+    }
+
+    /// `rules` with what they may ask about this job.
+    Rules inEnvironment(Rules rules) {
+        return rules.on(transport(), oversubscribed);
+    }
+
+    /// Whether these are the rules that the ranks compared when they joined.
+    @SuppressWarnings("ReferenceEquality") // Identity only saves the slower comparison.
+    boolean hasRules(Rules rules) {
+        return rules == options.rules() || rules.fingerprint() == options.rules().fingerprint();
+    }
+
+    void remember(Allocation allocation) {
+        allocations.add(allocation);
+    }
+
+    void forget(Allocation allocation) {
+        allocations.remove(allocation);
+    }
+
+    private void freeAllocations() {
+        List.copyOf(allocations).forEach(Allocation::close);
+    }
+
+    /// The settings are in the name of the call, which the engine compares. The word is whether the rank is crowded.
+    private Census compareSettings(Peers all) {
+        String name = "join[rules " + Long.toHexString(options.rules().fingerprint()) + ", earlyBytes "
+                + options.get(Setting.EARLY_BYTES) + ", " + all.hosts() + "]";
+        try {
+            return Census.take(all, name, engine.transport().pacing().crowded() ? 1 : 0);
+        } catch (MismatchException e) {
+            throw new MismatchException("the ranks were started with different rules or settings: " + e.getMessage());
+        }
+    }
+}

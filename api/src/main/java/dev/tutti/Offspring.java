@@ -1,0 +1,201 @@
+package dev.tutti;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.Status;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.engine.Group;
+import dev.tutti.core.schedule.Neighbors;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/// Makes new communicators from one: the collective part of `dup`, `split`, the topologies and inter-communicators.
+/// They inherit its options.
+final class Offspring {
+    /// Names grow with each generation, so they are cut.
+    private static final int LONGEST_NAME = 80;
+
+    private final Dispatcher parent;
+    private final Peers peers;
+
+    Offspring(Dispatcher parent) {
+        this.parent = parent;
+        peers = parent.peers;
+    }
+
+    Communicator dup(@Nullable Grid grid) {
+        return sameRanks(Census.take(peers, "dup").id(0), "dup", peers.neighbors(), grid);
+    }
+
+    /// Empty if `color` is undefined, or if nobody in the other group gave it.
+    Optional<Communicator> split(String call, int color, int key, @Nullable Grid grid) {
+        Census census = Census.take(peers, call, color, key);
+        int[] local = withColor(census, color, 0, peers.size());
+        int[] remote = withColor(census, color, peers.size(), peers.total());
+        if (color == Communicator.UNDEFINED || (peers.isInter() && remote.length == 0)) {
+            return Optional.empty();
+        }
+        Neighbors neighbors = grid == null ? null : grid.neighbors();
+        return Optional.of(create(census.id(color), "split(" + color + ")", local, remote, peers.low(), neighbors, grid));
+    }
+
+    Communicator cartesian(int[] dimensions, boolean[] periodic) {
+        requireIntra("cartesian");
+        Grid grid = new Grid(dimensions, periodic, peers.rank(), peers.size());
+        return sameRanks(Census.take(peers, "cartesian[" + grid + "]").id(0), "cartesian", grid.neighbors(), grid);
+    }
+
+    Communicator subgrid(Grid whole, boolean[] keep) {
+        int[] extents = whole.dimensions();
+        if (Require.given(keep, "keep").length != extents.length) {
+            throw new IllegalArgumentException("keep has " + keep.length + " entries for " + extents.length + " dimensions");
+        }
+        int[] kept = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
+        int[] origin = whole.coordinates();
+        boolean[] periodic = new boolean[kept.length];
+        int rank = 0;
+        int size = 1;
+        for (int index = 0; index < kept.length; index++) {
+            int axis = kept[index];
+            periodic[index] = whole.periodic()[axis];
+            rank = rank * extents[axis] + origin[axis];
+            size *= extents[axis];
+            origin[axis] = 0;
+        }
+        Grid part = new Grid(IntStream.of(kept).map(axis -> extents[axis]).toArray(), periodic, rank, size);
+        return split("subgrid" + Arrays.toString(keep), whole.rankAt(origin), rank, part).orElseThrow();
+    }
+
+    Communicator graph(int[][] neighbors) {
+        requireIntra("graph");
+        Graphs.checkSymmetric(neighbors, peers.size());
+        long id = Census.take(peers, "graph[" + Integer.toHexString(Arrays.deepHashCode(neighbors)) + "]").id(0);
+        int[] own = neighbors[peers.rank()];
+        return sameRanks(id, "graph", Neighbors.inGraph(own, own), null);
+    }
+
+    Communicator distributedGraph(int[] sources, int[] destinations) {
+        requireIntra("distributedGraph");
+        Neighbors neighbors = Neighbors.inGraph(
+                Graphs.checkRanks(sources, peers.size(), "sources"),
+                Graphs.checkRanks(destinations, peers.size(), "destinations"));
+        return sameRanks(Graphs.agreeOnEdges(peers, sources, destinations).id(0), "graph", neighbors, null);
+    }
+
+    Communicator graphOfEdges(int[] from, int[] to) {
+        requireIntra("graphOfEdges");
+        Census edges = Graphs.shareEdges(peers, from, to);
+        return sameRanks(edges.id(0), "graph", Graphs.neighborsIn(edges, peers), null);
+    }
+
+    Communicator inter(int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+        requireIntra("interCommunicator");
+        boolean leads = Require.index(localLeader, peers.size(), "localLeader") == peers.rank();
+        if (leads) {
+            Require.index(remoteLeader, Require.given(bridge, "bridge").dispatcher.peers.addressees(), "remoteLeader");
+            Require.within(tag, 0, Integer.MAX_VALUE, "tag");
+        }
+        String call = "interCommunicator[localLeader " + localLeader + "]";
+        long ownId = Census.take(peers, call).id(0);
+        int[] local = IntStream.range(0, peers.size()).map(peers.group()::jobRank).toArray();
+        long[] heard = leads && bridge != null ? swapGroups(ownId, local, bridge, remoteLeader, tag) : new long[0];
+        long[] other = Census.takeUneven(peers, call, heard).words(localLeader);
+        int[] remote = LongStream.of(other).skip(1).mapToInt(rank -> (int) rank).toArray();
+        if (IntStream.concat(IntStream.of(local), IntStream.of(remote)).distinct().count() < local.length + remote.length) {
+            throw new IllegalArgumentException("remoteLeader leads a group that shares ranks with this one");
+        }
+        boolean low = local[0] < remote[0];
+        long id = low ? Census.mix(ownId, other[0]) : Census.mix(other[0], ownId);
+        return ofJobRanks(id, "inter(" + Math.min(local[0], remote[0]) + "," + Math.max(local[0], remote[0]) + ")", local, remote, low, null, null);
+    }
+
+    Communicator merge(boolean high) {
+        if (!peers.isInter()) {
+            throw new IllegalStateException("merge needs an inter-communicator, and " + peers.group().name() + " is none");
+        }
+        Census census = Census.take(peers, "merge", high ? 1 : 0);
+        for (int peer = 0; peer < peers.total(); peer++) {
+            int first = peer < peers.size() ? 0 : peers.size();
+            if (census.word(peer, 0) != census.word(first, 0)) {
+                throw new MismatchException("merge: ranks of one group disagree on high: " + (census.word(first, 0) != 0)
+                        + " on " + peers.describe(first) + ", " + (census.word(peer, 0) != 0) + " on " + peers.describe(peer));
+            }
+        }
+        int[] members = IntStream.range(0, peers.total())
+                .map(peers::peerAt)
+                .boxed()
+                .sorted(Comparator.comparingLong(peer -> census.word(peer, 0)))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        return create(census.id(0), "merge", members, new int[0], true, null, null);
+    }
+
+    /// Between the leaders: returns the other group's id, followed by its ranks in the job.
+    private long[] swapGroups(long ownId, int[] local, Communicator bridge, int remoteLeader, int tag) {
+        long[] own = LongStream.concat(LongStream.of(ownId), IntStream.of(local).asLongStream()).toArray();
+        long[] other = new long[1 + peers.engine().transport().hosts().ranks()];
+        try {
+            Status status = bridge.sendrecv(Buf.of(own), remoteLeader, tag, Buf.of(other), remoteLeader, tag);
+            long[] heard = Arrays.copyOf(other, (int) status.count(ElementType.LONG));
+            if (heard.length < 2 || LongStream.of(heard).skip(1).anyMatch(rank -> rank < 0 || rank >= other.length - 1)) {
+                throw new MismatchException("another message with tag " + tag + " was pending on the bridge");
+            }
+            return heard;
+        } catch (RuntimeException e) {
+            // The rest of the group is waiting for this rank.
+            peers.engine().abort(peers.group(), "it could not reach the other group's leader: " + e.getMessage());
+            throw e;
+        }
+    }
+
+    private void requireIntra(String call) {
+        if (peers.isInter()) {
+            throw new IllegalStateException(call + " is not defined on an inter-communicator");
+        }
+    }
+
+    private static int[] withColor(Census census, int color, int from, int to) {
+        return IntStream.range(from, to)
+                .filter(peer -> census.word(peer, 0) == color)
+                .boxed()
+                .sorted(Comparator.comparingLong(peer -> census.word(peer, 1)))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    private Communicator sameRanks(long id, String kind, @Nullable Neighbors neighbors, @Nullable Grid grid) {
+        int[] local = IntStream.range(0, peers.size()).toArray();
+        int[] remote = IntStream.range(peers.size(), peers.total()).toArray();
+        return create(id, kind, local, remote, peers.low(), neighbors, grid);
+    }
+
+    /// A communicator of some of this one's peers.
+    Communicator create(
+            long id, String kind, int[] local, int[] remote, boolean low, @Nullable Neighbors neighbors, @Nullable Grid grid) {
+        String name = peers.group().name() + "." + kind;
+        name = name.length() <= LONGEST_NAME ? name : "..." + name.substring(name.length() - LONGEST_NAME);
+        return ofJobRanks(id, name, inJob(local), inJob(remote), low, neighbors, grid);
+    }
+
+    private int[] inJob(int[] members) {
+        return IntStream.of(members).map(peers.group()::jobRank).toArray();
+    }
+
+    private Communicator ofJobRanks(
+            long id, String name, int[] local, int[] remote, boolean low, @Nullable Neighbors neighbors, @Nullable Grid grid) {
+        Engine engine = peers.engine();
+        int[] all = IntStream.concat(IntStream.of(local), IntStream.of(remote)).toArray();
+        int rank = IntStream.range(0, local.length)
+                .filter(index -> local[index] == engine.transport().rank())
+                .findFirst()
+                .orElseThrow();
+        Group group = engine.createGroup(id, name, all, local.length);
+        Peers members = new Peers(engine, group, rank, engine.transport().hosts().subset(local), remote.length, low, neighbors);
+        return new Communicator(new Dispatcher(parent.job, members, parent.options), grid);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.tutti;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.Pending;
+import dev.tutti.core.Request;
+import dev.tutti.core.Status;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.engine.Envelope;
+import dev.tutti.core.engine.Group;
+import dev.tutti.core.memory.Overlap;
+import dev.tutti.core.memory.View;
+import java.util.Optional;
+
+/// The point-to-point calls of a [Communicator].
+abstract sealed class PointToPoint permits BlockingCollectives {
+    private static final String BUFFER = "the buffer";
+    private static final String SEND = "the send buffer";
+    private static final String RECV = "the recv buffer";
+    private static final Status NO_MESSAGE = new Envelope(Communicator.PROC_NULL, Communicator.ANY_TAG, 0);
+
+    final Dispatcher dispatcher;
+    private final Engine engine;
+    private final Group group;
+
+    PointToPoint(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+        engine = dispatcher.peers.engine();
+        group = dispatcher.peers.group();
+    }
+
+    /// Sends `buffer` to `destination`, and returns when the buffer may be written again, which may or may not be
+    /// before the receive is posted. Messages from one rank to another that fit the same receive arrive in order.
+    ///
+    /// @param destination a rank, of the other group on an inter-communicator, or [Communicator#PROC_NULL] for nobody
+    /// @param tag any number from 0 up
+    public void send(Buf buffer, int destination, int tag) {
+        dispatcher.finish(isend(buffer, destination, tag));
+    }
+
+    /// As [#send], but returns only when the receive has been posted.
+    public void ssend(Buf buffer, int destination, int tag) {
+        dispatcher.finish(issend(buffer, destination, tag));
+    }
+
+    /// Receives a message into the start of `buffer`. A message that is longer, or of another element type, is a
+    /// [MismatchException].
+    ///
+    /// @param source a rank, [Communicator#ANY_SOURCE], or [Communicator#PROC_NULL], which gives an empty message at once
+    /// @param tag the message's tag, or [Communicator#ANY_TAG]
+    public Status recv(Buf buffer, int source, int tag) {
+        return finish(irecv(buffer, source, tag));
+    }
+
+    /// Starts a [#send]. The buffer must not be written until the request has ended.
+    public Request isend(Buf buffer, int destination, int tag) {
+        return startSend(checkSend(buffer, BUFFER, destination, tag), destination, tag, false);
+    }
+
+    /// Starts an [#ssend]. The buffer must not be written until the request has ended.
+    public Request issend(Buf buffer, int destination, int tag) {
+        return startSend(checkSend(buffer, BUFFER, destination, tag), destination, tag, true);
+    }
+
+    /// Starts a [#recv]. The buffer must not be touched until the request has ended.
+    public Pending<Status> irecv(Buf buffer, int source, int tag) {
+        return startReceive(checkReceive(buffer, BUFFER, source, tag), source, tag);
+    }
+
+    /// Waits for a message that a [#recv] with these arguments would get, and describes it without receiving it.
+    public Status probe(int source, int tag) {
+        checkSource(source, tag);
+        return finish(source == Communicator.PROC_NULL ? nothing() : engine.probe(group, source, tag));
+    }
+
+    /// As [#probe], but empty at once if no such message has arrived.
+    public Optional<Status> iprobe(int source, int tag) {
+        checkSource(source, tag);
+        return source == Communicator.PROC_NULL ? Optional.of(nothing().result()) : engine.peek(group, source, tag);
+    }
+
+    /// Sends and receives at the same time, so that ranks which do this in a ring cannot deadlock. The buffers must not
+    /// overlap.
+    public Status sendrecv(Buf send, int destination, int sendTag, Buf recv, int source, int recvTag) {
+        View outgoing = checkSend(send, SEND, destination, sendTag);
+        View incoming = checkReceive(recv, RECV, source, recvTag);
+        if (Overlap.between(outgoing, incoming)) {
+            throw new IllegalArgumentException(SEND + " and " + RECV + " overlap; use sendrecvReplace");
+        }
+        Pending<Status> receive = startReceive(incoming, source, recvTag);
+        dispatcher.finish(startSend(outgoing, destination, sendTag, false));
+        return finish(receive);
+    }
+
+    /// As [#sendrecv], with the message that arrives replacing the one that is sent.
+    public Status sendrecvReplace(Buf buffer, int destination, int sendTag, int source, int recvTag) {
+        View outgoing = checkSend(buffer, BUFFER, destination, sendTag);
+        if (checkReceive(buffer, BUFFER, source, recvTag).count() > 0) {
+            View copy = View.allocate(outgoing.type(), outgoing.count());
+            outgoing.copyTo(copy);
+            outgoing = copy;
+        }
+        return sendrecv(outgoing, destination, sendTag, buffer, source, recvTag);
+    }
+
+    private Request startSend(View buffer, int destination, int tag, boolean synchronous) {
+        return destination == Communicator.PROC_NULL ? nothing() : engine.send(group, buffer, destination, tag, synchronous);
+    }
+
+    private Pending<Status> startReceive(View buffer, int source, int tag) {
+        return source == Communicator.PROC_NULL ? nothing() : engine.receive(group, buffer, source, tag);
+    }
+
+    private Pending<Status> nothing() {
+        group.checkUsable();
+        return engine.completed(NO_MESSAGE);
+    }
+
+    private Status finish(Pending<Status> request) {
+        dispatcher.finish(request);
+        return request.result();
+    }
+
+    /// Returns the memory that the send reads.
+    private View checkSend(Buf buffer, String name, int destination, int tag) {
+        View view = View.of(Require.given(buffer, name));
+        Require.within(tag, 0, Integer.MAX_VALUE, "tag");
+        if (destination == Communicator.PROC_NULL) {
+            return View.EMPTY;
+        }
+        Require.index(destination, dispatcher.peers.addressees(), "destination");
+        Operands.checkReadable(view, name);
+        return view;
+    }
+
+    /// Returns the memory that the receive may write.
+    private View checkReceive(Buf buffer, String name, int source, int tag) {
+        View view = View.of(Require.given(buffer, name));
+        checkSource(source, tag);
+        if (source == Communicator.PROC_NULL) {
+            return View.EMPTY;
+        }
+        Operands.checkWritable(view, name);
+        return view;
+    }
+
+    private void checkSource(int source, int tag) {
+        if (source != Communicator.ANY_SOURCE && source != Communicator.PROC_NULL) {
+            Require.index(source, dispatcher.peers.addressees(), "source");
+        }
+        if (tag != Communicator.ANY_TAG) {
+            Require.within(tag, 0, Integer.MAX_VALUE, "tag");
+        }
+    }
+}

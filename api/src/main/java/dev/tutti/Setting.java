@@ -1,0 +1,91 @@
+package dev.tutti;
+
+import dev.tutti.algorithms.Rules;
+import dev.tutti.core.engine.Settings;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.transports.bootstrap.TransportSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/// One of the [Options] that has a single value, with its system property.
+///
+/// @param name the property, without `tutti.`
+/// @param jobWide whether it is fixed when the job starts
+/// @param fallback the value if none is given
+/// @param parser reads the property
+/// @param checker returns a value that is allowed, and refuses any other
+record Setting<T>(String name, boolean jobWide, T fallback, Function<String, T> parser, BiFunction<T, String, T> checker) {
+    static final Setting<Optional<Rules>> RULES =
+            any("rules", false, Optional.empty(), file -> Optional.of(Rules.load(Path.of(file))));
+    static final Setting<Boolean> STRICT = any("strict", false, false, Values::flag);
+    static final Setting<Duration> CALL_TIMEOUT = time("callTimeout", false, Duration.ZERO, 0);
+    static final Setting<Integer> CACHED_SHAPES = number("cachedShapes", false, 256, 1 << 20);
+
+    static final Setting<Duration> JOIN_TIMEOUT = time("joinTimeout", true, TransportSettings.DEFAULT.joinTimeout(), 1);
+    static final Setting<Duration> FAILURE_TIMEOUT =
+            time("failureTimeout", true, TransportSettings.DEFAULT.failureTimeout(), 1);
+    static final Setting<Duration> SLOW_CALL =
+            time("slowCall", true, Duration.ofNanos(Settings.DEFAULT.slowCallNanos()), 1);
+    static final Setting<Long> EARLY_BYTES = size("earlyBytes", Settings.DEFAULT.earlyBytes());
+    static final Setting<Long> SCRATCH_BYTES = size("scratchBytes", Settings.DEFAULT.scratchPoolBytes());
+    static final Setting<Integer> HISTORY = number("history", true, Settings.DEFAULT.history(), 1 << 24);
+    static final Setting<Boolean> BACKGROUND_PROGRESS =
+            any("backgroundProgress", true, Settings.DEFAULT.backgroundProgress(), Values::flag);
+    static final Setting<Long> RING_BYTES = size("ringBytes", TransportSettings.DEFAULT.ringBytes());
+    static final Setting<Path> SHM_DIRECTORY = any("shmDirectory", true, TransportSettings.DEFAULT.shmDirectory(), Path::of);
+    static final Setting<Boolean> RENDEZVOUS_ONLY =
+            any("rendezvousOnly", true, TransportSettings.DEFAULT.rendezvousOnly(), Values::flag);
+    static final Setting<Optional<Hosts>> LAYOUT =
+            any("layout", true, Optional.empty(), text -> Optional.of(Values.layout(text)));
+
+    static final List<Setting<?>> ALL = List.of(
+            RULES,
+            STRICT,
+            CALL_TIMEOUT,
+            CACHED_SHAPES,
+            JOIN_TIMEOUT,
+            FAILURE_TIMEOUT,
+            SLOW_CALL,
+            EARLY_BYTES,
+            SCRATCH_BYTES,
+            HISTORY,
+            BACKGROUND_PROGRESS,
+            RING_BYTES,
+            SHM_DIRECTORY,
+            RENDEZVOUS_ONLY,
+            LAYOUT);
+
+    T check(T value) {
+        return checker.apply(Require.given(value, name), name);
+    }
+
+    private static <T> Setting<T> any(String name, boolean jobWide, T fallback, Function<String, T> parser) {
+        return new Setting<>(name, jobWide, fallback, parser, (value, _) -> value);
+    }
+
+    private static Setting<Integer> number(String name, boolean jobWide, int fallback, int most) {
+        return new Setting<>(
+                name, jobWide, fallback, Values::number, (value, what) -> (int) Require.within(value, 1, most, what));
+    }
+
+    private static Setting<Long> size(String name, long fallback) {
+        return new Setting<>(
+                name, true, fallback, Values::bytes, (value, what) -> Require.within(value, 0, Long.MAX_VALUE, what));
+    }
+
+    private static Setting<Duration> time(String name, boolean jobWide, Duration fallback, long leastNanos) {
+        return new Setting<>(name, jobWide, fallback, Values::duration, (value, what) -> {
+            long nanos = TimeUnit.NANOSECONDS.convert(value);
+            if (nanos < leastNanos) {
+                throw new IllegalArgumentException(what + " must be positive, not " + value);
+            }
+            // Deadlines are sums, which must not overflow.
+            return Duration.ofNanos(Math.min(nanos, Long.MAX_VALUE / 4));
+        });
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tutti;
+
+import dev.tutti.core.Op;
+import dev.tutti.core.schedule.Collective;
+import org.jspecify.annotations.Nullable;
+
+/// What makes two calls on one communicator run the same schedule. Immutable.
+///
+/// @param op null unless the collective is a reduction
+/// @param root 0 unless the collective has one
+record Shape(Collective collective, Side send, Side recv, @Nullable Op op, int root) {
+    @SuppressWarnings("ReferenceEquality") // Two operations of one name may have different code.
+    boolean matches(Collective collective, Object send, Object recv, @Nullable Op op, int root) {
+        return this.collective == collective
+                && this.root == root
+                && this.op == op
+                && this.send.matches(send)
+                && this.recv.matches(recv);
+    }
+
+    static int hash(Collective collective, Object send, Object recv, @Nullable Op op, int root) {
+        long hash = 1021L * (1021L * (1021L * Side.hash(send) + Side.hash(recv)) + root) + collective.ordinal();
+        hash = (hash + (op == null ? 0 : op.name().hashCode())) * 0x9E3779B97F4A7C15L;
+        return (int) (((hash ^ hash >>> 32) * 0x9E3779B97F4A7C15L) >>> 32);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tutti;
+
+import dev.tutti.core.Blocks;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.BlockTable;
+import dev.tutti.core.memory.View;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// The shape of one operand of a call: all that its schedule depends on, and none of its memory. Immutable.
+@SuppressWarnings("ReferenceEquality") // Identity only saves the slower comparison.
+final class Side {
+    private static final long NOT_A_VIEW = -1;
+
+    final @Nullable Marker marker;
+    /// The type of the view or of all blocks; `BYTE` for a marker, and for blocks of several types.
+    final ElementType type;
+    /// The number of elements in a view.
+    final long count;
+    /// The number of elements in each block, if the operand is [Blocks].
+    final long @Nullable [] counts;
+    /// The type of each block, if they differ.
+    final ElementType @Nullable [] types;
+
+    Side(Object operand) {
+        marker = operand instanceof Marker absent ? absent : null;
+        type = Operands.viewOf(operand).type();
+        count = operand instanceof View view ? view.count() : NOT_A_VIEW;
+        counts = operand instanceof BlockTable blocks ? blocks.counts() : null;
+        types = operand instanceof BlockTable blocks && !blocks.uniform()
+                ? IntStream.range(0, blocks.size()).mapToObj(blocks::type).toArray(ElementType[]::new)
+                : null;
+    }
+
+    /// A hash that is equal for operands of one shape.
+    static int hash(Object operand) {
+        if (operand instanceof View view) {
+            return 31 * Long.hashCode(view.count()) + view.type().fingerprint();
+        }
+        return operand instanceof BlockTable blocks
+                ? 31 * blocks.countsHash() + blocks.whole().type().fingerprint()
+                : ((Marker) operand).ordinal();
+    }
+
+    boolean matches(Object operand) {
+        if (operand instanceof View view) {
+            return view.count() == count && (view.type() == type || type.equals(view.type()));
+        }
+        return operand instanceof BlockTable blocks ? matchesBlocks(blocks) : operand == marker;
+    }
+
+    private boolean matchesBlocks(BlockTable blocks) {
+        if (!Arrays.equals(counts, blocks.counts()) || blocks.uniform() != (types == null)) {
+            return false;
+        }
+        for (int block = 0; types != null && block < types.length; block++) {
+            if (!types[block].equals(blocks.type(block))) {
+                return false;
+            }
+        }
+        return type.equals(blocks.whole().type());
+    }
+}

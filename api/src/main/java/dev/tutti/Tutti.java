@@ -1,0 +1,85 @@
+package dev.tutti;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.bootstrap.Launch;
+import dev.tutti.transports.threads.ThreadsTransport;
+import java.util.List;
+
+/// Starts jobs.
+///
+/// ```java
+/// Tutti.run(4, comm -> {
+///     int total = comm.allreduce(comm.rank(), Op.SUM);
+/// });
+/// ```
+public final class Tutti {
+    /// The most ranks that one JVM hosts.
+    private static final int MOST_THREADS = 4096;
+
+    /// What each rank runs.
+    @FunctionalInterface
+    public interface Body {
+        /// Runs one rank, whose `world` holds all ranks of the job and is closed when this returns.
+        void run(Communicator world) throws Exception;
+    }
+
+    private Tutti() {}
+
+    /// Runs `body` once for each rank that the launcher placed in this JVM, and returns when they have all left the
+    /// job. With no launcher it is a job of one rank.
+    ///
+    /// Each rank has a thread named `tutti-rank-N`. If a body throws, the calls of the other ranks fail, and this
+    /// method throws what the body threw, not what the others made of it; a checked exception becomes the cause of a
+    /// [TuttiException]. Interrupting the caller interrupts the ranks.
+    public static void run(Body body) {
+        run(Options.defaults(), body);
+    }
+
+    /// As [#run(Body)], with options.
+    public static void run(Options options, Body body) {
+        Require.given(body, "body");
+        Options complete = Require.given(options, "options").forJob();
+        RankThreads.run(Launch.connect(complete.transportSettings()), complete, body);
+    }
+
+    /// Runs a job of `ranks` ranks on threads of this JVM, whatever the launcher, and otherwise as [#run(Body)].
+    ///
+    /// @throws IllegalArgumentException unless `ranks` is 1 to 4,096
+    public static void run(int ranks, Body body) {
+        run(ranks, Options.defaults(), body);
+    }
+
+    /// As [#run(int, Body)], with options.
+    public static void run(int ranks, Options options, Body body) {
+        Require.within(ranks, 1, MOST_THREADS, "ranks");
+        Require.given(body, "body");
+        Options complete = Require.given(options, "options").forJob();
+        Hosts hosts = complete.get(Setting.LAYOUT).orElseGet(() -> Hosts.single(ranks));
+        if (hosts.ranks() != ranks) {
+            throw new IllegalArgumentException("the layout has " + hosts.ranks() + " ranks, but the job has " + ranks);
+        }
+        RankThreads.run(ThreadsTransport.create(hosts, complete.transportSettings()), complete, body);
+    }
+
+    /// Joins the launcher's job as the one rank of this process, for programs that do not fit in a [Body]. With no
+    /// launcher it is a job of one rank.
+    ///
+    /// @throws IllegalStateException if the launcher placed several ranks in this JVM
+    public static Job join() {
+        return join(Options.defaults());
+    }
+
+    /// As [#join()], with options.
+    public static Job join(Options options) {
+        Options complete = Require.given(options, "options").forJob();
+        List<Transport> hosted = Launch.connect(complete.transportSettings());
+        if (hosted.size() != 1) {
+            hosted.forEach(Transport::close);
+            throw new IllegalStateException(
+                    "this JVM hosts " + hosted.size() + " ranks, and join makes only one: use Tutti.run");
+        }
+        return Job.start(hosted.getFirst(), complete);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.tutti;
+
+import dev.tutti.core.schedule.Hosts;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Reads the values of system properties. Letter case and spacing do not matter.
+final class Values {
+    private static final Pattern AMOUNT = Pattern.compile("([0-9]+(?:\\.[0-9]+)?)\\s*([a-z]*)");
+
+    private Values() {}
+
+    static boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "", "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw new IllegalArgumentException("it is neither true nor false");
+        };
+    }
+
+    static int number(String text) {
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number below 2^31", e);
+        }
+    }
+
+    static long bytes(String text) {
+        return amount(
+                text,
+                Map.of("", 1L, "b", 1L, "k", 1L << 10, "kib", 1L << 10, "m", 1L << 20, "mib", 1L << 20, "g", 1L << 30, "gib", 1L << 30),
+                "a size such as 4096, 64KiB, 16MiB or 1GiB");
+    }
+
+    static Duration duration(String text) {
+        long second = TimeUnit.SECONDS.toNanos(1);
+        Map<String, Long> units = Map.of("ms", second / 1000, "s", second, "min", 60 * second, "h", 3600 * second);
+        return text.equals("0") ? Duration.ZERO : Duration.ofNanos(amount(text, units, "a time such as 500ms, 30s, 5min or 1h"));
+    }
+
+    static Hosts layout(String text) {
+        return Hosts.of(Pattern.compile("[,\\s]+").splitAsStream(text).mapToInt(Values::number).toArray());
+    }
+
+    private static long amount(String text, Map<String, Long> units, String expected) {
+        Matcher parts = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
+        Long unit = parts.matches() ? units.get(parts.group(2)) : null;
+        if (unit == null) {
+            throw new IllegalArgumentException("it is not " + expected);
+        }
+        try {
+            return new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(unit)).toBigInteger().longValueExact();
+        } catch (ArithmeticException e) {
+            throw new IllegalArgumentException("it is too large", e);
+        }
+    }
+}
