@@ -28,6 +28,9 @@ final class Copies {
     private static final int NEAR_BYTES = 256;
     private static final int BLOCKS_IN_PASS = 128;
 
+    private static final int LINE_BYTES = 64;
+    private static final int SCOUTED_BYTES = 4096;
+
     private Copies() {}
 
     static void packed(View from, long fromAt, View to, long toAt, long bytes) {
@@ -132,23 +135,22 @@ final class Copies {
             for (long k = 0; k < count; k++) contiguous(from, at + k * stride, to, toAt + k * toStride, block);
             return;
         }
-        int fromShift = Kind.shift(from.kind);
-        int toShift = Kind.shift(to.kind);
         int width = (int) (block >> shift);
         boolean byField = width > 1 && width <= TINY_BLOCK && Math.abs(stride) + Math.abs(toStride) <= NEAR_BYTES;
-        int pass = byField ? BLOCKS_IN_PASS : Integer.MAX_VALUE;
-        for (long k = 0; k < count; k += pass) {
+        boolean scouted = block < LINE_BYTES && toStride == block && to.kind == Kind.BUFFER;
+        int batch = byField ? BLOCKS_IN_PASS : scouted ? SCOUTED_BYTES / (int) block : Integer.MAX_VALUE;
+        for (long k = 0; k < count; k += batch) {
+            int blocks = (int) Math.min(batch, count - k);
+            long first = at + k * stride;
+            long toFirst = toAt + k * toStride;
+            int skip = scouted ? LINE_BYTES / (int) block : blocks;
+            if (skip < blocks) {
+                // A ring's lines are in its reader's cache. Writing one value of each first claims many at once, as
+                // a bulk copy does.
+                values(kind, from, first, stride * skip, to, toFirst, toStride * skip, (blocks - 1) / skip + 1, 1);
+            }
             for (long field = 0; field < (byField ? block : 1); field += 1 << shift) {
-                values(
-                        kind,
-                        from,
-                        (int) ((at + k * stride + field) >> fromShift),
-                        (int) (stride >> fromShift),
-                        to,
-                        (int) ((toAt + k * toStride + field) >> toShift),
-                        (int) (toStride >> toShift),
-                        (int) Math.min(pass, count - k),
-                        byField ? 1 : width);
+                values(kind, from, first + field, stride, to, toFirst + field, toStride, blocks, byField ? 1 : width);
             }
         }
     }
@@ -162,9 +164,21 @@ final class Copies {
         return alike ? Math.min(from.kind, to.kind) : Kind.SEGMENT;
     }
 
-    /// Moves blocks of `width` values. Positions and steps count slots in an array, and bytes in a buffer.
+    /// Moves `count` blocks of `width` values.
     private static void values(
-            int kind, Memory from, int at, int step, Memory to, int toAt, int toStep, int count, int width) {
+            int kind,
+            Memory from,
+            long position,
+            long stride,
+            Memory to,
+            long toPosition,
+            long toStride,
+            int count,
+            int width) {
+        int at = (int) (position >> Kind.shift(from.kind));
+        int step = (int) (stride >> Kind.shift(from.kind));
+        int toAt = (int) (toPosition >> Kind.shift(to.kind));
+        int toStep = (int) (toStride >> Kind.shift(to.kind));
         ByteBuffer in = from.buffer;
         ByteBuffer out = to.buffer;
         Object a = from.store;

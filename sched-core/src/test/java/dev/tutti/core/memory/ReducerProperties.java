@@ -5,9 +5,9 @@ import static dev.tutti.core.ElementType.FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
-import dev.tutti.core.Buf;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -71,7 +71,16 @@ class ReducerProperties {
         for (int i = 0; i < count; i++) {
             values[target][starts[target] + i] = values[0][starts[0] + i] + values[1][starts[1] + i];
         }
-        Reducer.of(Op.SUM, DOUBLE).reduce(views[0], 8L * starts[0], views[1], 8L * starts[1], views[target], 8L * starts[target], 8L * count, new Workspace());
+        Reducer.of(Op.SUM, DOUBLE)
+                .reduce(
+                        views[0],
+                        8L * starts[0],
+                        views[1],
+                        8L * starts[1],
+                        views[target],
+                        8L * starts[target],
+                        8L * count,
+                        new Workspace());
         for (int v = 0; v < 3; v++) {
             assertArrayEquals(values[v], views[v].toDoubleArray());
         }
