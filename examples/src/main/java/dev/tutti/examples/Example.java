@@ -1,5 +1,9 @@
 package dev.tutti.examples;
 
+import dev.tutti.examples.nas.ConjugateGradient;
+import dev.tutti.examples.nas.FourierTransform;
+import dev.tutti.examples.nas.IntegerSort;
+import dev.tutti.examples.nas.ProblemClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -9,8 +13,10 @@ import java.util.function.Consumer;
 /// @param argumentCheck throws an [IllegalArgumentException] for wrong arguments; it runs once, before any rank starts
 public record Example(String name, Class<?> mainClass, Consumer<List<String>> argumentCheck) {
     private static final List<Example> ALL = List.of(
-            // One a line.
-            );
+            new Example("hello", Hello.class, Hello::checkArguments),
+            new Example("nas-is", IntegerSort.class, ProblemClass::parse),
+            new Example("nas-ft", FourierTransform.class, ProblemClass::parse),
+            new Example("nas-cg", ConjugateGradient.class, ProblemClass::parse));
 
     /// Returns the names of all examples.
     public static List<String> names() {

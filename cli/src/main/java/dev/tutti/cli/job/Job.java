@@ -127,13 +127,12 @@ public final class Job implements AutoCloseable {
         command.addAll(Installation.cacheOptions(jvmOptions));
         command.addAll(jvmOptions);
         command.add("-Dtutti.transport=" + transport);
-        if (!transport.processPerRank()) {
+        if (transport.processPerRank()) {
+            command.addAll(List.of("-cp", program.classPath()));
+        } else {
             command.add("-Dtutti.ranks=" + ranks);
-        }
-        command.addAll(List.of("-cp", program.classPath()));
-        if (tagOutput && !transport.processPerRank()) {
-            command.set(command.size() - 1, Installation.withCommand(program.classPath()));
-            command.add(TaggedThreads.class.getName());
+            command.addAll(List.of("-cp", Installation.withCommand(program.classPath())));
+            command.addAll(List.of(ThreadsHost.class.getName(), Boolean.toString(tagOutput)));
         }
         command.add(program.mainClass());
         command.addAll(program.arguments());

@@ -4,37 +4,24 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/// Starts a program whose ranks are threads, with standard streams that tag each line by the thread that wrote it.
-final class TaggedThreads extends OutputStream {
+/// A standard stream that tags each line with the rank whose thread wrote it.
+final class TaggingStream extends OutputStream {
     private static final Pattern RANK_THREAD = Pattern.compile("tutti-rank-(\\d+)");
 
     private final PrintStream shared;
     private final Map<String, LineWriter> writersByTag = new TreeMap<>();
 
-    private TaggedThreads(PrintStream shared) {
+    private TaggingStream(PrintStream shared) {
         this.shared = shared;
     }
 
-    /// Takes the program's class, then its arguments.
-    public static void main(String[] args) throws Throwable {
-        System.setOut(tagged(System.out));
-        System.setErr(tagged(System.err));
-        try {
-            MainMethod.of(Class.forName(args[0])).invoke(Arrays.copyOfRange(args, 1, args.length));
-        } catch (InvocationTargetException thrown) {
-            throw thrown.getCause() == null ? thrown : thrown.getCause();
-        }
-    }
-
-    private static PrintStream tagged(PrintStream original) {
-        var tagger = new TaggedThreads(original);
+    static PrintStream over(PrintStream original) {
+        var tagger = new TaggingStream(original);
         Runtime.getRuntime().addShutdownHook(new Thread(tagger::finish));
         return new PrintStream(tagger, false, original.charset());
     }

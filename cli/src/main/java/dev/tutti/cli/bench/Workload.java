@@ -1,0 +1,133 @@
+package dev.tutti.cli.bench;
+
+import dev.tutti.Communicator;
+import dev.tutti.cli.bench.Benchmark.Collective;
+import dev.tutti.cli.bench.Benchmark.Mode;
+import dev.tutti.core.Buf;
+import dev.tutti.core.Op;
+import dev.tutti.core.Plan;
+import dev.tutti.core.Request;
+
+/// One rank's side of a collective at one size: its buffers, the call, and the check of the result.
+final class Workload implements AutoCloseable {
+    private final Communicator comm;
+    private final Collective collective;
+    private final Mode mode;
+    private final long count;
+    private final int roots;
+    private final Doubles input;
+    private final Doubles output;
+    private final Buf in;
+    private final Buf out;
+    private final Plan[] plansByRoot;
+
+    Workload(Communicator comm, Benchmark benchmark, long count) {
+        this.comm = comm;
+        this.count = count;
+        collective = benchmark.collective();
+        mode = benchmark.mode();
+        roots = collective == Collective.BCAST || collective == Collective.REDUCE ? comm.size() : 1;
+        input = Doubles.allocate(comm, benchmark.memory(), count * collective.inputBlocks(comm.size()));
+        output = Doubles.allocate(comm, benchmark.memory(), count * collective.outputBlocks(comm.size()));
+        input.fill(i -> input(comm.rank(), i));
+        in = input.view();
+        out = output.view();
+        plansByRoot = new Plan[mode == Mode.PERSISTENT ? roots : 0];
+        for (int root = 0; root < plansByRoot.length; root++) {
+            plansByRoot[root] = plan(root);
+        }
+    }
+
+    /// Returns how many ranks take turns as the root.
+    int roots() {
+        return roots;
+    }
+
+    void call(int root) {
+        switch (mode) {
+            case BLOCKING -> block(root);
+            case NONBLOCKING -> start(root).await();
+            case PERSISTENT -> plansByRoot[root].start().await();
+        }
+    }
+
+    private void block(int root) {
+        switch (collective) {
+            case BARRIER -> comm.barrier();
+            case BCAST -> comm.bcast(out, root);
+            case REDUCE -> comm.reduce(in, out, Op.SUM, root);
+            case ALLREDUCE -> comm.allreduce(in, out, Op.SUM);
+            case ALLGATHER -> comm.allgather(in, out);
+            case ALLTOALL -> comm.alltoall(in, out);
+            case REDUCE_SCATTER_BLOCK -> comm.reduceScatterBlock(in, out, Op.SUM);
+        }
+    }
+
+    private Request start(int root) {
+        return switch (collective) {
+            case BARRIER -> comm.ibarrier();
+            case BCAST -> comm.ibcast(out, root);
+            case REDUCE -> comm.ireduce(in, out, Op.SUM, root);
+            case ALLREDUCE -> comm.iallreduce(in, out, Op.SUM);
+            case ALLGATHER -> comm.iallgather(in, out);
+            case ALLTOALL -> comm.ialltoall(in, out);
+            case REDUCE_SCATTER_BLOCK -> comm.ireduceScatterBlock(in, out, Op.SUM);
+        };
+    }
+
+    private Plan plan(int root) {
+        return switch (collective) {
+            case BARRIER -> comm.plans().barrier();
+            case BCAST -> comm.plans().bcast(out, root);
+            case REDUCE -> comm.plans().reduce(in, out, Op.SUM, root);
+            case ALLREDUCE -> comm.plans().allreduce(in, out, Op.SUM);
+            case ALLGATHER -> comm.plans().allgather(in, out);
+            case ALLTOALL -> comm.plans().alltoall(in, out);
+            case REDUCE_SCATTER_BLOCK -> comm.plans().reduceScatterBlock(in, out, Op.SUM);
+        };
+    }
+
+    /// Makes the call once, and throws if any element of the result is wrong.
+    void verify() {
+        int root = roots - 1;
+        boolean broadcasts = collective == Collective.BCAST && comm.rank() == root;
+        output.fill(i -> broadcasts ? input(root, i) : -1);
+        call(root);
+        if (collective != Collective.REDUCE || comm.rank() == root) {
+            output.require(i -> expected(root, i));
+        }
+    }
+
+    /// Small integers, so that sums are exact in any order.
+    private static double input(long owner, long i) {
+        return (double) ((owner + 1) * 1024 + i % 1021);
+    }
+
+    private double expected(int root, long i) {
+        long myBlock = comm.rank() * count;
+        return switch (collective) {
+            case BARRIER, BCAST -> input(root, i);
+            case REDUCE, ALLREDUCE -> sumOfInputs(i);
+            case ALLGATHER -> input(i / count, i % count);
+            case ALLTOALL -> input(i / count, myBlock + i % count);
+            case REDUCE_SCATTER_BLOCK -> sumOfInputs(myBlock + i);
+        };
+    }
+
+    private double sumOfInputs(long i) {
+        double sum = 0;
+        for (int rank = 0; rank < comm.size(); rank++) {
+            sum += input(rank, i);
+        }
+        return sum;
+    }
+
+    @Override
+    public void close() {
+        for (Plan plan : plansByRoot) {
+            plan.close();
+        }
+        output.close();
+        input.close();
+    }
+}

@@ -1,0 +1,206 @@
+package dev.tutti.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.Tutti;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunCommandTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void eachRankGetsItsPlaceTheOptionsAndTheArguments() throws Exception {
+        try (var job = run("-n", "2", "--tag-output", "-Da=b c", "-J-Dd=e", Describe.class.getName(), "-n", "@x y")) {
+            try (var input = job.process().getOutputStream()) {
+                input.write("typed".getBytes(StandardCharsets.UTF_8));
+            }
+            assertEquals(0, job.status(), job.err());
+            assertEquals(
+                    List.of("[0] 0/2 shm rwx------ yes,b c,e [-n, @x y] <typed>", "[1] 1/2 shm rwx------ yes,b c,e [-n, @x y] <>"),
+                    job.out().stream().sorted().toList());
+            assertEquals(List.of("[0] unended", "[1] unended"), job.err().lines().sorted().toList());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "threads"})
+    void aSourceFileRunsWithTheFilesBesideIt(String transport) throws Exception {
+        Files.writeString(folder.resolve("Share.java"), "class Share { static int of(int rank) { return rank + 1; } }");
+        Files.writeString(folder.resolve("Sum.java"), "\uFEFF" + """
+                import dev.tutti.*;
+                import dev.tutti.core.*;
+                void main() {
+                    Tutti.run(comm -> System.out.printf("%d%s%n", comm.allreduce(Share.of(comm.rank()), Op.SUM), "!"));
+                }
+                """.replace("\n", "\r\n"));
+        try (var job = run("-n", "3", "--transport", transport, "--tag-output", "Sum.java")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals(List.of("[0] 6!", "[1] 6!", "[2] 6!"), job.out().stream().sorted().toList());
+            assertEquals("", job.err());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aSourceFileInAPackageMayHaveAnyName() throws Exception {
+        Path source = Files.createDirectories(folder.resolve("a/b")).resolve("my-program.java");
+        Files.writeString(source, "package a.b; public class First { void main() { IO.println(a.Other.WORD); } }");
+        Files.writeString(folder.resolve("a/Other.java"), "package a; public interface Other { String WORD = \"w\"; }");
+        try (var job = run("-n", "1", "a/b/my-program.java")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals(List.of("w"), job.out());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aCompileErrorIsShownOnce() throws Exception {
+        Files.writeString(folder.resolve("Bad.java"), "void main() { int x = \"\"; }");
+        try (var job = run("-n", "4", "Bad.java")) {
+            assertEquals(1, job.status());
+            assertEquals(1, job.err().lines().filter(line -> line.startsWith("Bad.java:1: error")).count(), job.err());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @Test
+    void aFailingRankEndsTheOthers() throws Exception {
+        try (var job = run("-n", "3", Linger.class.getName())) {
+            List<String> pids = job.awaitLines(3);
+            job.process().getOutputStream().write(7);
+            job.process().getOutputStream().close();
+            assertEquals(1, job.status());
+            assertEquals("tutti run: rank 0 ended with status 7", job.err().strip());
+            assertNothingLeft(job, pids);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aSignalEndsEvenRanksThatIgnoreIt() throws Exception {
+        try (var job = run("-n", "2", Linger.class.getName(), "stubborn")) {
+            List<String> pids = job.awaitLines(2);
+            job.process().toHandle().destroy();
+            assertNotEquals(0, job.status());
+            assertNothingLeft(job, pids);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "threads"})
+    @Tag("slow")
+    void ranksEndWhenTheLauncherIsKilled(String transport) throws Exception {
+        try (var job = run("-n", "2", "--transport", transport, Barriers.class.getName())) {
+            job.awaitLines(2);
+            List<ProcessHandle> ranks = job.process().children().toList();
+            try {
+                job.process().destroyForcibly();
+                for (ProcessHandle rank : ranks) {
+                    assertFalse(rank.onExit().get(30, TimeUnit.SECONDS).isAlive());
+                }
+            } finally {
+                ranks.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+    }
+
+    @Test
+    void anExampleRunsByName() throws Exception {
+        try (var job = run("-n", "2", "NAS-IS", "s")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals("VERIFIED", job.out().getLast());
+            assertEquals("", job.err());
+        }
+    }
+
+    private CommandProcess run(String... arguments) throws IOException {
+        var line = new String[arguments.length + 1];
+        line[0] = "run";
+        System.arraycopy(arguments, 0, line, 1, arguments.length);
+        return new CommandProcess(folder, line);
+    }
+
+    private static void assertNothingLeft(CommandProcess job, List<String> pids) throws IOException {
+        for (String pid : pids) {
+            assertTrue(ProcessHandle.of(Long.parseLong(pid)).isEmpty(), "process " + pid + " is left");
+        }
+        assertEquals(List.of(), job.filesLeft());
+    }
+
+    static final class Describe {
+        private Describe() {}
+
+        static void main(String[] args) throws IOException {
+            Path directory = Path.of(System.getenv("TUTTI_JOB_DIR"));
+            Files.createTempFile(Files.createTempDirectory(directory, "left"), "behind", "");
+            System.out.printf(
+                    "%s/%s %s %s %s,%s,%s %s <%s>%n",
+                    System.getenv("TUTTI_RANK"),
+                    System.getenv("TUTTI_SIZE"),
+                    System.getenv("TUTTI_TRANSPORT"),
+                    PosixFilePermissions.toString(Files.getPosixFilePermissions(directory)),
+                    System.getProperty("tutti.test.inherited"),
+                    System.getProperty("a"),
+                    System.getProperty("d"),
+                    List.of(args),
+                    new String(System.in.readAllBytes(), StandardCharsets.UTF_8));
+            System.err.print("unended");
+        }
+    }
+
+    /// Prints its process id and waits. Rank 0 exits with the first byte of its input.
+    static final class Linger {
+        private Linger() {}
+
+        static void main(String[] args) throws IOException {
+            if (args.length > 0) {
+                Runtime.getRuntime().addShutdownHook(new Thread(Linger::waitForEver));
+            }
+            System.out.println(ProcessHandle.current().pid());
+            int status = System.in.read();
+            if (status > 0) {
+                System.exit(status);
+            }
+            waitForEver();
+        }
+
+        private static void waitForEver() {
+            while (true) {
+                LockSupport.park();
+            }
+        }
+    }
+
+    static final class Barriers {
+        private Barriers() {}
+
+        static void main() {
+            Tutti.run(comm -> {
+                comm.barrier();
+                System.out.println("joined");
+                while (true) {
+                    comm.barrier();
+                    Thread.sleep(10);
+                }
+            });
+        }
+    }
+}
