@@ -5,8 +5,10 @@ import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.algorithms.Choice;
 import dev.tutti.algorithms.CommKind;
 import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
+import dev.tutti.core.schedule.Schedule;
 import dev.tutti.core.verify.Report;
 import dev.tutti.core.verify.Verifier;
 import java.util.ArrayList;
@@ -79,7 +81,7 @@ final class Batch {
         for (Scenario sized : sizes(scenario)) {
             GlobalCall call = sized.call();
             try {
-                Choice choice = catalogue.force(call.at(0), selector.name());
+                Choice choice = catalogue.force(call.at(call.root()), selector.name());
                 if (choice.name().equals(previous)) {
                     continue;
                 }
@@ -100,10 +102,14 @@ final class Batch {
     }
 
     private Optional<String> dissent(CatalogueEntry selector, GlobalCall call, Choice first) {
-        for (int process = 1; process < ranks; process++) {
-            String name = catalogue.force(call.at(process), selector.name()).name();
-            if (!name.equals(first.name())) {
-                return Optional.of("process 0 chooses " + first + ", but process " + process + " chooses " + name);
+        for (int process = 0; process < ranks; process++) {
+            Call own = call.at(process);
+            Choice choice = catalogue.force(own, selector.name());
+            // The root's companions on an inter-communicator know no counts; they only have to stay out of it.
+            boolean agrees = choice.name().equals(first.name())
+                    || (own.root() == Call.PROC_NULL && Schedule.build(choice.algorithm(), own).size() == 0);
+            if (!agrees) {
+                return Optional.of("process " + call.root() + " chooses " + first + ", but process " + process + " chooses " + choice);
             }
         }
         return Optional.empty();
