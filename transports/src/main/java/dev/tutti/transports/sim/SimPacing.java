@@ -132,21 +132,30 @@ public final class SimPacing implements Pacing {
         Strand self = living();
         long length = ticks(duration);
         long end = Timeline.after(Math.max(timeline.now(), busyUntil), slowed(length));
-        pause(self, end);
+        world.at(end, () -> resume(self));
+        suspend(self);
     }
 
-    void pause(Strand self, long end) {
+    /// Sleeps, whatever arrives, until [#resume] or the rank's death.
+    void suspend(Strand self) {
         pollingSince = -1;
         world.noteProgress();
         computing.add(self);
-        world.at(end, () -> {
-            if (computing.remove(self)) {
-                baton.wake(self);
-            }
-        });
         neglect();
         baton.sleep(self);
         living();
+    }
+
+    void resume(Strand strand) {
+        if (computing.remove(strand)) {
+            baton.wake(strand);
+        }
+    }
+
+    /// The virtual time since the programs started.
+    public Duration elapsed() {
+        living();
+        return Duration.ofNanos(world.elapsed() / NANOSECOND);
     }
 
     private long slowed(long ticks) {

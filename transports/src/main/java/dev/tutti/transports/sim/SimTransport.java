@@ -50,15 +50,25 @@ public final class SimTransport implements Transport {
         incoming = new Channel[hosts().ranks()];
     }
 
-    /// Names the engine that runs on this transport, which tells what the rank waits for in a deadlock.
-    public void servedBy(Engine served) {
+    /// Waits until all ranks have joined the job. The clock, the trace and the faults start then. In a deadlock,
+    /// `served` tells what the rank waits for.
+    public void programStarts(Engine served) {
         engine = served;
+        world.lineUp(this);
     }
 
     /// Notes the time at which the rank's program has ended; leaving the job does not count.
     public void programEnded() {
         pacing.living();
-        finishedAt = world.fabric.timeline().now();
+        finishedAt = world.elapsed();
+    }
+
+    /// Notes that the rank has failed, unless it is dead and only unwinding.
+    public void programThrew(Throwable thrown) {
+        world.baton.claim();
+        if (!pacing.dead) {
+            world.fail("rank " + rank + " threw " + thrown, thrown);
+        }
     }
 
     @Override
@@ -214,7 +224,7 @@ public final class SimTransport implements Transport {
         if (frame.farewell != null) {
             sink.onPeerLost(channel.from, frame.farewell);
         } else {
-            world.trace.add(world.fabric.timeline().now(), channel.from, rank, frame);
+            world.record(channel.from, rank, frame);
             View payload = frame.payload.length == 0 ? View.EMPTY : View.of(Buf.of(frame.payload));
             sink.onFrame(channel.from, frame.header, payload, 0, frame.payload.length);
         }

@@ -16,18 +16,12 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// One simulated job: it moves virtual time on whenever no rank can run, injects faults, and notices a deadlock.
 public final class World implements Baton.Driver {
-    /// What each rank does with its transport.
-    @FunctionalInterface
-    public interface Program {
-        /// Runs one rank from joining to leaving.
-        void run(SimTransport transport) throws Exception;
-    }
-
     /// How a run went.
     ///
     /// @param finishes when each rank's program ended, in ticks; -1 if it did not
@@ -60,7 +54,6 @@ public final class World implements Baton.Driver {
     final Fabric fabric;
     final Baton baton;
     final SplittableRandom random;
-    final Trace trace;
     final SimTransport[] ranks;
     final Queue<SimPacing> neglected = new ArrayDeque<>();
     int timedWaiters;
@@ -68,6 +61,11 @@ public final class World implements Baton.Driver {
     private final Timeline timeline;
     private final Map<List<Integer>, Double> slowLinks = new HashMap<>();
     private final long[] starts;
+    private final List<Strand> linedUp = new ArrayList<>();
+    private final Trace trace;
+
+    /// The instant at which the programs started, or -1.
+    private long origin = -1;
 
     /// The frames, computations and planned deaths that are still to come.
     private int underWay;
@@ -93,13 +91,12 @@ public final class World implements Baton.Driver {
         ranks = new SimTransport[scenario.hosts().ranks()];
         starts = new long[ranks.length];
         Arrays.setAll(ranks, rank -> new SimTransport(this, rank));
-        scenario.faults().forEach(this::plan);
     }
 
     /// Runs `program` on every rank, and returns when all have ended.
     ///
     /// @throws WaitInterruptedException if this thread is interrupted; the ranks then die
-    public static Outcome run(Scenario scenario, Program program) {
+    public static Outcome run(Scenario scenario, Consumer<SimTransport> program) {
         World world = new World(scenario);
         for (SimTransport rank : world.ranks) {
             world.baton.spawn(rank.rank(), () -> world.live(rank, program));
@@ -115,6 +112,29 @@ public final class World implements Baton.Driver {
         return new Outcome(finishes, trace.messages(), trace.hash(), trace.lines(), world.problem, world.cause);
     }
 
+    void lineUp(SimTransport rank) {
+        Strand self = rank.pacing().living();
+        linedUp.add(self);
+        if (linedUp.size() == ranks.length) {
+            origin = timeline.now();
+            scenario.faults().forEach(this::plan);
+            for (Strand strand : linedUp) {
+                after(starts[strand.rank], () -> ranks[strand.rank].pacing().resume(strand));
+            }
+        }
+        rank.pacing().suspend(self);
+    }
+
+    long elapsed() {
+        return origin < 0 ? 0 : timeline.now() - origin;
+    }
+
+    void record(int from, int to, Frame frame) {
+        if (origin >= 0) {
+            trace.add(elapsed(), from, to, frame);
+        }
+    }
+
     private void plan(Fault fault) {
         switch (fault) {
             case Fault.LateStart(int rank, long delay) -> starts[rank] = delay;
@@ -123,24 +143,17 @@ public final class World implements Baton.Driver {
                 slowLinks.put(List.of(rank, other), factor);
                 slowLinks.put(List.of(other, rank), factor);
             }
-            case Fault.DeathAt(int rank, long time) -> at(time, () -> kill(rank));
+            case Fault.DeathAt(int rank, long time) -> after(time, () -> kill(rank));
             case Fault.DeathAfter(int rank, long messages) -> ranks[rank].messagesUntilDeath = messages;
         }
     }
 
-    private void live(SimTransport rank, Program program) {
+    private void live(SimTransport rank, Consumer<SimTransport> program) {
         try {
-            Strand self = rank.pacing().living();
-            if (starts[rank.rank()] > 0) {
-                rank.pacing().pause(self, starts[rank.rank()]);
-            }
-            program.run(rank);
+            rank.pacing().living();
+            program.accept(rank);
         } catch (Throwable thrown) {
-            baton.claim();
-            if (!rank.pacing().dead) {
-                fail("rank " + rank.rank() + " threw " + thrown, thrown);
-                abandon(rank, thrown);
-            }
+            rank.programThrew(thrown);
         }
         rank.close();
     }
@@ -167,7 +180,7 @@ public final class World implements Baton.Driver {
         });
     }
 
-    private void fail(String what, @Nullable Throwable why) {
+    void fail(String what, @Nullable Throwable why) {
         if (problem == null) {
             problem = what;
             cause = why;
@@ -225,7 +238,7 @@ public final class World implements Baton.Driver {
 
     /// Mostly short and sometimes long, so that one frame is overtaken by whole chains of others.
     long nextDelay() {
-        if (scenario.maxDelay() == 0) {
+        if (scenario.maxDelay() == 0 || origin < 0) {
             return 0;
         }
         double share = random.nextDouble();
@@ -339,7 +352,7 @@ public final class World implements Baton.Driver {
                 byActivity.computeIfAbsent(activity, _ -> new ArrayList<>()).add(rank.rank());
             }
         }
-        return "deadlock since " + Timeline.seconds(lastProgress) + " s of virtual time"
+        return "deadlock since " + Timeline.seconds(Math.max(0, lastProgress - origin)) + " s of virtual time"
                 + byActivity.entrySet().stream()
                         .limit(WAITS_SHOWN)
                         .map(entry -> "\n  " + subject(entry.getValue()) + entry.getKey())

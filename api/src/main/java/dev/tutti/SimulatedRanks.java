@@ -1,0 +1,58 @@
+package dev.tutti;
+
+import dev.tutti.network.Network;
+import dev.tutti.network.Platform;
+import dev.tutti.transports.sim.SimTransport;
+import dev.tutti.transports.sim.World;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+
+/// Runs a body on each rank of a simulated job.
+final class SimulatedRanks {
+    private SimulatedRanks() {}
+
+    /// The simulation that the system properties ask for, if they do.
+    static Optional<Simulation> launched() {
+        if (property("transport", "sim"::equalsIgnoreCase).filter(sim -> sim).isEmpty()) {
+            return Optional.empty();
+        }
+        Simulation plain = property("ranks", text -> Simulation.of(Values.number(text)))
+                .orElseGet(() -> Simulation.of(1))
+                .withSeed(property("seed", Long::valueOf).orElse(0L));
+        Simulation delayed = property("delay", text -> plain.withRandomDelays(Values.duration(text)))
+                .orElse(plain);
+        return Optional.of(property("platform", file -> delayed.withNetwork(Network.of(Platform.read(Path.of(file)))))
+                .orElse(delayed));
+    }
+
+    private static <T> Optional<T> property(String name, Function<String, T> parser) {
+        try {
+            return Optional.ofNullable(System.getProperty("tutti." + name)).map(String::strip).map(parser);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("the property tutti." + name + " is wrong: " + e.getMessage(), e);
+        }
+    }
+
+    static SimulationResult run(Simulation simulation, Tutti.Body body) {
+        Options complete = simulation.options().forJob();
+        World.Outcome outcome = World.run(simulation.scenario(complete), rank -> runRank(rank, complete, body));
+        if (outcome.problem() != null) {
+            throw new SimulationException(simulation, outcome.problem(), outcome.cause());
+        }
+        return new SimulationResult(outcome);
+    }
+
+    private static void runRank(SimTransport transport, Options options, Tutti.Body body) {
+        Job job = Job.start(transport, options);
+        try {
+            transport.programStarts(job.engine);
+            body.run(job.world());
+            transport.programEnded();
+            job.close();
+        } catch (Throwable problem) {
+            transport.programThrew(problem);
+            job.fail(problem);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package dev.tutti.cli;
+
+import dev.tutti.cli.job.Job;
+import dev.tutti.cli.job.Program;
+import dev.tutti.cli.job.Transport;
+import dev.tutti.cli.tune.Goal;
+import dev.tutti.cli.tune.LiveTuning;
+import dev.tutti.cli.tune.PlatformTuning;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.network.Network;
+import dev.tutti.network.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/// `tutti tune`: finds the fastest algorithms on a transport or a platform, and writes them as rules.
+@Command(
+        name = "tune",
+        description = "Find the fastest algorithms, by measuring on this host or predicting on a platform.",
+        sortOptions = false,
+        footer = {
+            "%nExamples:",
+            "  tutti tune -n 4 --output host.rules allreduce bcast",
+            "  tutti tune -n 64 --platform docs/platforms/fat-tree.xml --output cluster.rules",
+            "  tutti run -n 4 -Dtutti.rules=host.rules nas-ft A"
+        })
+final class TuneCommand implements Callable<Integer> {
+    private static final int DEFAULT_SIMULATED_HOSTS = 64;
+
+    /// Measurements are too noisy to locate a change of algorithm more finely.
+    private static final double MEASURED_RESOLUTION = 1.5;
+
+    private static final double PREDICTED_RESOLUTION = 1.1;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "COLLECTIVE", description = "What to tune (default: all but the neighbourhood ones).")
+    List<String> collectives = new ArrayList<>();
+
+    @Option(
+            names = {"-o", "--output"},
+            required = true,
+            paramLabel = "RULES",
+            description = "The rule file to write.")
+    Path output = Path.of("");
+
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "The number of ranks (default: the cores, or up to 64 hosts of the platform).")
+    @Nullable
+    Integer ranks;
+
+    @Option(names = "--transport", paramLabel = "T", description = "The transport to measure (default: shm).")
+    @Nullable
+    Transport transport;
+
+    @Option(
+            names = "--max-bytes",
+            paramLabel = "B",
+            description = "The largest buffer to try (default: 4 MiB, or 32 MiB on a platform).")
+    @Nullable
+    Long maxBytes;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "SHARE",
+            description = "How much time a rule may lose to cover more sizes (default: ${DEFAULT-VALUE}).")
+    double tolerance = 0.04;
+
+    @Option(names = "--platform", paramLabel = "FILE", description = "Predict on this SimGrid platform instead.")
+    @Nullable
+    Path platform;
+
+    @Option(names = "--ranks-per-host", paramLabel = "C", description = "Ranks on each of its hosts (default: 1).")
+    int ranksPerHost = 1;
+
+    @Mixin(name = "costs")
+    NetworkOptions costs = new NetworkOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Path folder = output.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output)) {
+            throw new IllegalArgumentException("cannot write " + output + ": it is not a file in an existing directory");
+        }
+        if (platform != null && transport != null) {
+            throw new ParameterException(spec.commandLine(), "give --transport or --platform, not both");
+        }
+        Files.writeString(output, platform == null ? measure() : predict(platform));
+        spec.commandLine().getErr().println("wrote " + output);
+        return 0;
+    }
+
+    private String predict(Path file) {
+        Network network = costs.on(Platform.read(file));
+        int hosts = Math.min(network.platform().hosts(), DEFAULT_SIMULATED_HOSTS);
+        return PlatformTuning.run(
+                network,
+                Objects.requireNonNullElse(ranks, hosts * ranksPerHost),
+                ranksPerHost,
+                goal(32 << 20, PREDICTED_RESOLUTION),
+                spec.commandLine().getErr());
+    }
+
+    private String measure() throws IOException, InterruptedException {
+        Transport measured = Objects.requireNonNullElse(transport, Transport.SHM);
+        boolean describesPlatform = ranksPerHost != 1
+                || spec.mixins().get("costs").options().stream()
+                        .anyMatch(spec.commandLine().getParseResult()::hasMatchedOption);
+        if (measured == Transport.SIM || describesPlatform) {
+            throw new ParameterException(spec.commandLine(), "a simulated network and its costs need --platform FILE");
+        }
+        int size = Objects.requireNonNullElse(ranks, Math.max(2, Runtime.getRuntime().availableProcessors()));
+        Goal goal = goal(4 << 20, MEASURED_RESOLUTION);
+        try (Job job = new Job(size, measured)) {
+            Path kept = Files.createTempFile("tutti-", ".rules");
+            try {
+                job.run(Program.of(LiveTuning.class, LiveTuning.arguments(kept, measured.toString(), goal)));
+                return Files.readString(kept);
+            } finally {
+                Files.delete(kept);
+            }
+        }
+    }
+
+    private Goal goal(long defaultBytes, double resolution) {
+        List<Collective> chosen = collectives.isEmpty()
+                ? Arrays.stream(Collective.values())
+                        .filter(collective -> !collective.isNeighborhood())
+                        .toList()
+                : collectives.stream().map(Collective::named).distinct().toList();
+        return new Goal(chosen, Objects.requireNonNullElse(maxBytes, defaultBytes), tolerance, resolution);
+    }
+}
