@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Pacing;
 import dev.tutti.network.Link;
 import dev.tutti.network.Network;
 import dev.tutti.network.Platform;
@@ -50,7 +51,7 @@ public final class Simulation {
     /// it does nothing, since the work itself takes the time there.
     public static void compute(Communicator comm, Duration duration) {
         ticks(duration, "duration");
-        if (comm.pacing() instanceof SimPacing pacing) {
+        if (pacingOf(comm) instanceof SimPacing pacing) {
             pacing.compute(duration);
         }
     }
@@ -58,9 +59,11 @@ public final class Simulation {
     /// The virtual time since the ranks started. On any other transport it is `System.nanoTime()`, so that the
     /// difference of two readings means the same everywhere.
     public static Duration now(Communicator comm) {
-        return comm.pacing() instanceof SimPacing pacing
-                ? pacing.elapsed()
-                : Duration.ofNanos(comm.pacing().nanoTime());
+        return pacingOf(comm) instanceof SimPacing pacing ? pacing.elapsed() : Duration.ofNanos(System.nanoTime());
+    }
+
+    private static Pacing pacingOf(Communicator comm) {
+        return Require.given(comm, "comm").dispatcher.peers.engine().transport().pacing();
     }
 
     /// With the seed that decides every tie and every random delay.

@@ -6,6 +6,7 @@ import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.bootstrap.Launch;
 import dev.tutti.transports.threads.ThreadsTransport;
 import java.util.List;
+import java.util.Optional;
 
 /// Starts jobs.
 ///
@@ -40,6 +41,11 @@ public final class Tutti {
     /// As [#run(Body)], with options.
     public static void run(Options options, Body body) {
         Require.given(body, "body");
+        Optional<Simulation> simulation = SimulatedRanks.launched();
+        if (simulation.isPresent()) {
+            simulate(simulation.get().withOptions(options), body);
+            return;
+        }
         Options complete = Require.given(options, "options").forJob();
         RankThreads.run(Launch.connect(complete.transportSettings()), complete, body);
     }
@@ -63,6 +69,19 @@ public final class Tutti {
         RankThreads.run(ThreadsTransport.create(hosts, complete.transportSettings()), complete, body);
     }
 
+    /// Runs a job on a simulated network, with real data and in virtual time, and returns when all ranks have ended.
+    /// One rank runs at a time, on a virtual thread, and must call Tutti only from that thread and from callbacks.
+    ///
+    /// @throws SimulationException with the seed, if a rank throws or the ranks deadlock
+    public static SimulationResult simulate(Simulation simulation, Body body) {
+        return SimulatedRanks.run(Require.given(simulation, "simulation"), Require.given(body, "body"));
+    }
+
+    /// As [#simulate(Simulation, Body)], on the default network and with no faults.
+    public static SimulationResult simulate(int ranks, long seed, Body body) {
+        return simulate(Simulation.of(ranks).withSeed(seed), body);
+    }
+
     /// Joins the launcher's job as the one rank of this process, for programs that do not fit in a [Body]. With no
     /// launcher it is a job of one rank.
     ///
@@ -73,6 +92,9 @@ public final class Tutti {
 
     /// As [#join()], with options.
     public static Job join(Options options) {
+        if (SimulatedRanks.launched().isPresent()) {
+            throw new IllegalStateException("a simulated job runs all its ranks in this JVM: use Tutti.run");
+        }
         Options complete = Require.given(options, "options").forJob();
         List<Transport> hosted = Launch.connect(complete.transportSettings());
         if (hosted.size() != 1) {

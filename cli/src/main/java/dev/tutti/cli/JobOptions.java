@@ -2,10 +2,13 @@ package dev.tutti.cli;
 
 import dev.tutti.cli.job.Job;
 import dev.tutti.cli.job.Transport;
+import dev.tutti.network.Platform;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /// The options of the commands that start a job of a given size.
@@ -20,6 +23,14 @@ final class JobOptions {
     @Option(names = "--transport", paramLabel = "T", description = "${COMPLETION-CANDIDATES} (default: shm).")
     Transport transport = Transport.SHM;
 
+    @Option(names = "--seed", paramLabel = "S", description = "On sim: what decides the interleaving (default: 0).")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--platform", paramLabel = "FILE", description = "On sim: a SimGrid platform file.")
+    @Nullable
+    Path platform;
+
     @Option(names = "-D", paramLabel = "NAME=VALUE", mapFallbackValue = "", description = "A system property.")
     Map<String, String> properties = new LinkedHashMap<>();
 
@@ -31,6 +42,16 @@ final class JobOptions {
 
     Job newJob() {
         var all = new ArrayList<>(jvmOptions);
+        if (transport != Transport.SIM && (seed != null || platform != null)) {
+            throw new IllegalArgumentException("--seed and --platform need --transport sim");
+        }
+        if (seed != null) {
+            all.add("-Dtutti.seed=" + seed);
+        }
+        if (platform != null) {
+            Platform.read(platform); // A bad file is a wrong command line, not a failed job.
+            all.add("-Dtutti.platform=" + platform);
+        }
         properties.forEach((name, value) -> all.add("-D" + name + "=" + value));
         return new Job(ranks, transport).jvmOptions(all);
     }

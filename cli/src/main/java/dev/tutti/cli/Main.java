@@ -38,7 +38,8 @@ public final class Main {
             BenchCommand.class,
             VerifyCommand.class,
             ListCommand.class,
-            SimulateCommand.class);
+            SimulateCommand.class,
+            TuneCommand.class);
 
     @Option(
             names = {"-h", "--help"},

@@ -7,7 +7,9 @@ public enum Transport {
     /// Processes that share mapped files.
     SHM(true),
     /// Threads of one JVM.
-    THREADS(false);
+    THREADS(false),
+    /// A simulated network, in one JVM.
+    SIM(false);
 
     private static final int MAX_PROCESSES = 256;
     private static final int MAX_THREADS = 4096;
