@@ -3,6 +3,7 @@
 module dev.tutti.transports {
     requires transitive dev.tutti.core;
     requires java.xml;
+    requires jdk.unsupported;
     requires org.agrona;
     requires org.jctools.core;
 

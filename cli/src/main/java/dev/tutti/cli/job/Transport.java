@@ -6,6 +6,8 @@ import java.util.Locale;
 public enum Transport {
     /// Processes that share mapped files.
     SHM(true),
+    /// Processes that use TCP over loopback.
+    TCP(true),
     /// Threads of one JVM.
     THREADS(false),
     /// A simulated network, in one JVM.

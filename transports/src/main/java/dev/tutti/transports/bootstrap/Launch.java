@@ -1,6 +1,5 @@
 package dev.tutti.transports.bootstrap;
 
-import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.shm.ShmJob;
@@ -9,8 +8,8 @@ import dev.tutti.transports.threads.ThreadsTransport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// Connects the ranks that this JVM hosts, as its launcher has arranged.
 public final class Launch {
@@ -18,32 +17,49 @@ public final class Launch {
 
     /// The transports of the ranks hosted here: without a launcher, the only rank of a job.
     public static List<Transport> connect(TransportSettings settings) {
-        Map<String, String> environment = System.getenv();
-        String jobDirectory = environment.get("TUTTI_JOB_DIR");
-        if (jobDirectory != null && environment.containsKey("TUTTI_RANK")) {
-            int size = number("TUTTI_SIZE", environment.get("TUTTI_SIZE"), 1, Integer.MAX_VALUE);
-            int rank = number("TUTTI_RANK", environment.get("TUTTI_RANK"), 0, size - 1);
-            String launcher = environment.getOrDefault("TUTTI_LAUNCHER_PID", "0");
-            ShmJob job = new ShmJob(
-                    Path.of(jobDirectory),
-                    "job",
-                    IntStream.range(0, size).boxed().toList(),
-                    number("TUTTI_LAUNCHER_PID", launcher, 0, Integer.MAX_VALUE));
-            return List.of(ShmTransport.join(job, rank, settings.layoutOr(Hosts.single(size)), settings));
+        String ranks = System.getProperty("tutti.ranks");
+        Environment environment = new Environment(System.getenv());
+        if (ranks != null && !environment.has("TUTTI_JOB_DIR")) {
+            int count = new Environment(Map.of("tutti.ranks", ranks)).number("tutti.ranks", 1, Integer.MAX_VALUE);
+            return ThreadsTransport.create(Hosts.single(count), settings);
         }
-        int ranks = number("tutti.ranks", System.getProperty("tutti.ranks", "1"), 1, Integer.MAX_VALUE);
-        return ThreadsTransport.create(Hosts.single(ranks), settings);
+        return List.of(connect(environment, settings));
     }
 
-    private static int number(String name, @Nullable String text, int least, int most) {
-        try {
-            int value = Integer.parseInt(text == null ? "" : text.strip());
-            if (value >= least && value <= most) {
-                return value;
-            }
-        } catch (NumberFormatException e) {
-            throw new TuttiException(name + " must be a whole number, but is " + (text == null ? "not set" : "'" + text + "'"), e);
+    static Transport connect(Environment environment, TransportSettings given) {
+        boolean forced = environment.find("TUTTI_TRANSPORT").filter("tcp"::equalsIgnoreCase).isPresent();
+        TransportSettings settings = forced ? given.with(given.tcp().force()) : given;
+        if (environment.has("TUTTI_JOB_DIR") && environment.has("TUTTI_RANK")) {
+            return underTuttiRun(environment, settings);
         }
-        throw new TuttiException(name + " must be within " + least + ".." + most + ", but is " + text);
+        if (PmiLaunch.isPresent(environment) && !environment.has("TUTTI_RANK")) {
+            return PmiLaunch.join(environment, settings);
+        }
+        Optional<Placement> placement = Placement.find(environment);
+        if (placement.isPresent() && placement.get().size() > 1) {
+            return atRendezvous(placement.get(), environment, settings);
+        }
+        return ThreadsTransport.create(Hosts.single(1), settings).getFirst();
+    }
+
+    private static Transport underTuttiRun(Environment environment, TransportSettings settings) {
+        Path directory = Path.of(environment.text("TUTTI_JOB_DIR"));
+        int size = environment.size("TUTTI_SIZE");
+        int rank = environment.number("TUTTI_RANK", 0, size - 1);
+        int launcher =
+                environment.has("TUTTI_LAUNCHER_PID") ? environment.number("TUTTI_LAUNCHER_PID", 0, Integer.MAX_VALUE) : 0;
+        if (settings.tcp().forced()) {
+            FileExchange exchange = new FileExchange(directory, rank, size, settings.joinTimeout());
+            return Joining.join(rank, size, exchange::allGather, settings, launcher);
+        }
+        ShmJob job = new ShmJob(directory, "job", IntStream.range(0, size).boxed().toList(), launcher);
+        return ShmTransport.join(job, rank, settings.layoutOr(Hosts.single(size)), settings);
+    }
+
+    private static Transport atRendezvous(Placement place, Environment environment, TransportSettings settings) {
+        String secret = Secret.find(environment, Path.of(System.getProperty("user.home")));
+        byte[] key = Digests.of(secret, place.job());
+        Rendezvous rendezvous = new Rendezvous(place.rank(), place.size(), place.rendezvous(), key, settings);
+        return Joining.join(place.rank(), place.size(), rendezvous::allGather, settings);
     }
 }

@@ -14,16 +14,34 @@ import org.jspecify.annotations.Nullable;
 /// @param joinTimeout how long to wait for the other ranks to start
 /// @param failureTimeout how long a rank may give no sign of life
 /// @param layout hosts to pretend that the ranks are on, in place of the real ones
+/// @param tcp where ranks listen, and whether those of one host use TCP too
 public record TransportSettings(
         Path shmDirectory,
         long ringBytes,
         boolean rendezvousOnly,
         Duration joinTimeout,
         Duration failureTimeout,
-        @Nullable Hosts layout) {
+        @Nullable Hosts layout,
+        TcpSettings tcp) {
     /// What users get unless they ask otherwise.
     public static final TransportSettings DEFAULT =
             new TransportSettings(defaultDirectory(), 0, false, Duration.ofSeconds(60), Duration.ofSeconds(30), null);
+
+    /// Settings with the defaults for TCP.
+    public TransportSettings(
+            Path shmDirectory,
+            long ringBytes,
+            boolean rendezvousOnly,
+            Duration joinTimeout,
+            Duration failureTimeout,
+            @Nullable Hosts layout) {
+        this(shmDirectory, ringBytes, rendezvousOnly, joinTimeout, failureTimeout, layout, TcpSettings.DEFAULT);
+    }
+
+    /// The same settings, with others for TCP.
+    public TransportSettings with(TcpSettings other) {
+        return new TransportSettings(shmDirectory, ringBytes, rendezvousOnly, joinTimeout, failureTimeout, layout, other);
+    }
 
     private static Path defaultDirectory() {
         Path inMemory = Path.of("/dev/shm");

@@ -1,0 +1,124 @@
+package dev.tutti.transports.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.core.TuttiException;
+import java.net.InetAddress;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/// What a rank tells the others when it joins, as one word of ASCII with no `=` or `;`, which PMI would take apart.
+///
+/// @param release the version of Tutti, or empty if that is not known
+/// @param order the byte order of its machine
+/// @param forced whether it wants TCP between all ranks
+record Card(
+        String release,
+        String order,
+        int rank,
+        int size,
+        boolean forced,
+        Whereabouts whereabouts,
+        String publicKey,
+        int port,
+        List<InetAddress> addresses) {
+    /// No card is longer.
+    static final int MOST_CHARACTERS = 4096;
+
+    private static final String FORMAT = "tutti1";
+    private static final String APOLOGY = "tutti-failed,";
+    private static final int FIELDS = 11;
+    private static final int LONGEST_REASON = 600;
+    private static final int LONGEST_QUOTE = 60;
+
+    /// The card of a rank of this JVM.
+    static Card of(
+            int rank, int size, boolean forced, Whereabouts where, String publicKey, int port, List<InetAddress> addresses) {
+        Module module = Card.class.getModule();
+        String release = module.isNamed()
+                ? module.getDescriptor().rawVersion().orElse("")
+                : Objects.requireNonNullElse(Card.class.getPackage().getImplementationVersion(), "");
+        String order = ByteOrder.nativeOrder().toString();
+        return new Card(release.replaceAll("[^\\w.-]", "_"), order, rank, size, forced, where, publicKey, port, addresses);
+    }
+
+    /// What a rank hands out in place of a card when it cannot join, so that the others need not wait for it.
+    static String apology(String reason) {
+        byte[] bytes = reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(UTF_8);
+        return APOLOGY + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+
+    String encode() {
+        return String.join(
+                ",",
+                FORMAT,
+                release,
+                order,
+                Integer.toString(rank),
+                Integer.toString(size),
+                Boolean.toString(forced),
+                whereabouts.machine(),
+                whereabouts.host(),
+                publicKey,
+                Integer.toString(port),
+                addresses.stream().map(InetAddress::getHostAddress).collect(Collectors.joining("+")));
+    }
+
+    /// Reads what the exchange returned for `rank`.
+    static Card decode(int rank, String text) {
+        try {
+            if (text.length() > MOST_CHARACTERS) {
+                throw new IllegalArgumentException("it is too long");
+            }
+            if (text.startsWith(APOLOGY)) {
+                byte[] reason = Base64.getUrlDecoder().decode(text.substring(APOLOGY.length()).strip());
+                throw new TuttiException("rank " + rank + " cannot join: " + new String(reason, UTF_8));
+            }
+            return decode(text.strip().split(",", -1));
+        } catch (IllegalArgumentException e) {
+            throw new TuttiException("what came from rank " + rank + " is not a card of this version of Tutti (" + e.getMessage()
+                    + "): '" + text.substring(0, Math.min(text.length(), LONGEST_QUOTE)) + "'", e);
+        }
+    }
+
+    private static Card decode(String[] fields) {
+        if (!fields[0].equals(FORMAT) || fields.length != FIELDS) {
+            throw new IllegalArgumentException("its format is not " + FORMAT);
+        }
+        int port = Integer.parseInt(fields[9]);
+        if (port < 1 || port > Ports.HIGHEST) {
+            throw new IllegalArgumentException("there is no port " + port);
+        }
+        return new Card(
+                fields[1],
+                fields[2],
+                Integer.parseInt(fields[3]),
+                Integer.parseInt(fields[4]),
+                Boolean.parseBoolean(fields[5]),
+                new Whereabouts(fields[6], fields[7]),
+                fields[8],
+                port,
+                Arrays.stream(fields[10].split("\\+")).filter(text -> !text.isEmpty()).map(InetAddress::ofLiteral).toList());
+    }
+
+    /// Refuses a card that cannot be of the same job as this one.
+    void requireFit(Card other) {
+        if (!release.isEmpty() && !other.release.isEmpty()) {
+            requireSame("the version of Tutti", release, other, other.release);
+        }
+        requireSame("the byte order", order, other, other.order);
+        requireSame("the number of ranks", size, other, other.size);
+        requireSame("whether all traffic goes by TCP", forced, other, other.forced);
+    }
+
+    private void requireSame(String what, Object ours, Card other, Object theirs) {
+        if (!ours.equals(theirs)) {
+            throw new TuttiException("ranks differ in " + what + ": rank " + rank + " has " + ours + ", but rank "
+                    + other.rank + " has " + theirs);
+        }
+    }
+}

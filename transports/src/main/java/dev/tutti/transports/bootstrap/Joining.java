@@ -1,0 +1,156 @@
+package dev.tutti.transports.bootstrap;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.shm.ShmJob;
+import dev.tutti.transports.shm.ShmTransport;
+import dev.tutti.transports.tcp.TcpJob;
+import dev.tutti.transports.tcp.TcpTransport;
+import dev.tutti.transports.threads.ThreadsTransport;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/// Makes a job of ranks that someone else has started, by one exchange of [Card]s. Ranks of one host get shared memory,
+/// and others TCP.
+public final class Joining {
+    /// The most ranks that can join.
+    public static final int MOST_RANKS = 65_536;
+
+    private final Card own;
+    private final List<Card> cards;
+    private final List<Subnet> subnets;
+    private final TransportSettings settings;
+
+    private Joining(Card own, List<Card> cards, List<Subnet> subnets, TransportSettings settings) {
+        this.own = own;
+        this.cards = cards;
+        this.subnets = subnets;
+        this.settings = settings;
+    }
+
+    /// Joins as `rank` of `size`, and returns once this rank can send.
+    ///
+    /// @param allGather called once: it takes this rank's string, and returns every rank's in rank order
+    public static Transport join(int rank, int size, Function<String, List<String>> allGather, TransportSettings settings) {
+        return join(rank, size, allGather, settings, 0);
+    }
+
+    static Transport join(
+            int rank, int size, Function<String, List<String>> allGather, TransportSettings settings, long launcherPid) {
+        if (size < 1 || size > MOST_RANKS) {
+            throw new IllegalArgumentException("size must be within 1.." + MOST_RANKS + ", but is " + size);
+        }
+        if (rank < 0 || rank >= size) {
+            throw new IllegalArgumentException("rank must be within 0.." + (size - 1) + ", but is " + rank);
+        }
+        TcpSettings tcp = settings.tcp();
+        PairKeys keys = orApologise(PairKeys::new, allGather);
+        List<Subnet> subnets = orApologise(tcp.networks()::addresses, allGather);
+        try (Door door = orApologise(() -> Door.open(tcp.ports()), allGather)) {
+            Whereabouts where = Whereabouts.here(settings.shmDirectory());
+            List<InetAddress> addresses = subnets.stream().map(Subnet::address).toList();
+            Card own = Card.of(rank, size, tcp.forced(), where, keys.publicKey(), door.port(), addresses);
+            List<Card> cards = read(allGather.apply(own.encode()), own);
+            return new Joining(own, cards, subnets, settings).connect(door, keys, launcherPid);
+        }
+    }
+
+    private static <T> T orApologise(Supplier<T> preparation, Function<String, List<String>> allGather) {
+        try {
+            return preparation.get();
+        } catch (TuttiException e) {
+            try {
+                var _ = allGather.apply(Card.apology(String.valueOf(e.getMessage())));
+            } catch (RuntimeException second) {
+                e.addSuppressed(second);
+            }
+            throw e;
+        }
+    }
+
+    private static List<Card> read(List<String> texts, Card own) {
+        if (texts.size() != own.size()) {
+            throw new TuttiException("the exchange returned " + texts.size() + " strings for " + own.size() + " ranks");
+        }
+        List<Card> cards = new ArrayList<>();
+        for (String text : texts) {
+            Card card = Card.decode(cards.size(), String.valueOf(text));
+            own.requireFit(card);
+            if (card.rank() != cards.size()) {
+                throw new TuttiException("string " + cards.size() + " of the exchange came from rank " + card.rank()
+                        + ": each rank must take part once, and the strings be in rank order");
+            }
+            cards.add(card);
+        }
+        if (!cards.get(own.rank()).equals(own)) {
+            throw new TuttiException("the exchange returned another process's string for rank " + own.rank());
+        }
+        return cards;
+    }
+
+    private Transport connect(Door door, PairKeys keys, long launcherPid) {
+        Map<String, Integer> labels = new HashMap<>();
+        Hosts real = Hosts.of(cards.stream()
+                .mapToInt(card -> labels.computeIfAbsent(card.whereabouts().host(), _ -> card.rank()))
+                .toArray());
+        Hosts hosts = settings.layoutOr(real);
+        int host = real.hostOf(own.rank());
+        List<Integer> members =
+                IntStream.range(0, real.sizeOf(host)).mapToObj(index -> real.rankOn(host, index)).toList();
+        // As random as the keys.
+        String name = Digests.name(cards.stream().map(Card::publicKey).toArray(String[]::new));
+        ShmJob shm = new ShmJob(settings.shmDirectory(), name, members, launcherPid);
+        Supplier<Transport> joinHost = () -> ShmTransport.join(shm, own.rank(), hosts, settings);
+        if (real.count() == 1 && !own.forced()) {
+            door.close();
+            return members.size() > 1 ? joinHost.get() : ThreadsTransport.create(hosts, settings).getFirst();
+        }
+        boolean oneMachine = cards.stream().allMatch(this::isOnThisMachine);
+        if (!oneMachine) {
+            requireAddresses();
+            door.widen(own.addresses());
+        }
+        Map<Integer, byte[]> secrets = new HashMap<>();
+        TcpJob job = new TcpJob(
+                own.rank(),
+                hosts,
+                own.forced() ? List.of(own.rank()) : members,
+                (int) cards.stream().filter(this::isOnThisMachine).count(),
+                peer -> addressesOf(cards.get(peer)),
+                peer -> secrets.computeIfAbsent(peer, _ -> keys.sharedWith(cards.get(peer).publicKey(), name)),
+                oneMachine,
+                launcherPid);
+        return TcpTransport.join(job, door.release(), joinHost, settings);
+    }
+
+    private boolean isOnThisMachine(Card card) {
+        return card.whereabouts().machine().equals(own.whereabouts().machine());
+    }
+
+    private void requireAddresses() {
+        List<Integer> without = cards.stream().filter(card -> card.addresses().isEmpty()).map(Card::rank).toList();
+        if (!without.isEmpty()) {
+            throw new TuttiException("the job spans machines, but there is no network interface up, other than loopback, for "
+                    + Ranks.describe(without));
+        }
+    }
+
+    /// First those on a subnet of ours; last those that we have ourselves, as with a container bridge on each machine.
+    private List<InetSocketAddress> addressesOf(Card peer) {
+        List<InetAddress> addresses = isOnThisMachine(peer) ? List.of(Door.LOOPBACK) : peer.addresses();
+        return addresses.stream()
+                .sorted(Comparator.<InetAddress, Boolean>comparing(own.addresses()::contains)
+                        .thenComparing(address -> subnets.stream().noneMatch(subnet -> subnet.contains(address))))
+                .map(address -> new InetSocketAddress(address, peer.port()))
+                .toList();
+    }
+}

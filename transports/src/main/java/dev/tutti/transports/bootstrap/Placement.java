@@ -1,0 +1,101 @@
+package dev.tutti.transports.bootstrap;
+
+import dev.tutti.core.TuttiException;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/// A process's rank and the address of its [Rendezvous], from a launcher that sets only variables.
+///
+/// @param job tells this job from the user's others, as far as the launcher does
+record Placement(int rank, int size, HostAndPort rendezvous, String job) {
+    /// Where a launcher gives no port, the job's name picks one. These lie below those that Linux hands out.
+    private static final int FIRST_PORT = 20_000;
+
+    private static final int PORTS = 10_000;
+    private static final Pattern HOST_RANGE = Pattern.compile("\\[(\\d+)[^]]*]");
+
+    /// The innermost launcher counts: `mpirun` and `torchrun` are often themselves started by Slurm or Kubernetes.
+    static Optional<Placement> find(Environment environment) {
+        if (environment.has("TUTTI_RANK")) {
+            return Optional.of(manual(environment, "TUTTI_RANK"));
+        }
+        if (environment.has("OMPI_COMM_WORLD_RANK")) {
+            return Optional.of(openMpi(environment));
+        }
+        if (environment.has("RANK") && environment.has("WORLD_SIZE") && environment.has("MASTER_ADDR")) {
+            return Optional.of(torch(environment));
+        }
+        // A batch script has SLURM_PROCID and SLURM_NTASKS too, but is no step.
+        if (environment.has("SLURM_STEP_NUM_TASKS") && environment.has("SLURM_PROCID")) {
+            return Optional.of(slurm(environment));
+        }
+        if (environment.has("JOB_COMPLETION_INDEX") && environment.has("TUTTI_SIZE")) {
+            return Optional.of(manual(environment, "JOB_COMPLETION_INDEX"));
+        }
+        return Optional.empty();
+    }
+
+    private static Placement manual(Environment environment, String rank) {
+        return of(environment, rank, "TUTTI_SIZE", "", () -> {
+            throw noAddress(rank + " is set");
+        });
+    }
+
+    private static Placement openMpi(Environment environment) {
+        String job = environment.find("PMIX_NAMESPACE").orElse("");
+        return of(environment, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", job, () -> {
+            if (!environment.find("OMPI_COMM_WORLD_LOCAL_SIZE").equals(environment.find("OMPI_COMM_WORLD_SIZE"))) {
+                throw noAddress("mpirun has started ranks on several machines");
+            }
+            return new HostAndPort(Door.LOOPBACK.getHostAddress(), portOf(job));
+        });
+    }
+
+    private static Placement torch(Environment environment) {
+        String job = environment.find("TORCHELASTIC_RUN_ID").orElse("") + "/"
+                + environment.find("TORCHELASTIC_RESTART_COUNT").orElse("");
+        return of(environment, "RANK", "WORLD_SIZE", job, () -> {
+            boolean oneMachine = environment.find("LOCAL_WORLD_SIZE").equals(environment.find("WORLD_SIZE"));
+            // torchrun listens on MASTER_PORT itself.
+            int taken = environment.number("MASTER_PORT", 1, Ports.HIGHEST);
+            return new HostAndPort(
+                    oneMachine ? Door.LOOPBACK.getHostAddress() : environment.text("MASTER_ADDR"),
+                    taken == Ports.HIGHEST ? taken - 1 : taken + 1);
+        });
+    }
+
+    private static Placement slurm(Environment environment) {
+        String job = environment.text("SLURM_JOB_ID") + "." + environment.text("SLURM_STEP_ID");
+        return of(environment, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", job, () -> {
+            boolean oneMachine = environment.find("SLURM_STEP_NUM_NODES").equals(Optional.of("1"));
+            String host = oneMachine ? Door.LOOPBACK.getHostAddress() : firstHost(environment.text("SLURM_STEP_NODELIST"));
+            return new HostAndPort(host, portOf(job));
+        });
+    }
+
+    /// The first of a list such as `rack[1-2]node[07-09,12],login`.
+    static String firstHost(String nodes) {
+        return HOST_RANGE.matcher(nodes).replaceAll("$1").replaceFirst(",.*", "");
+    }
+
+    private static Placement of(
+            Environment environment, String rankName, String sizeName, String job, Supplier<HostAndPort> usual) {
+        int size = environment.size(sizeName);
+        int rank = environment.number(rankName, 0, size - 1);
+        if (size == 1) {
+            return new Placement(rank, size, new HostAndPort(Door.LOOPBACK.getHostAddress(), 0), job);
+        }
+        HostAndPort address = environment.has("TUTTI_RENDEZVOUS") ? environment.address("TUTTI_RENDEZVOUS") : usual.get();
+        return new Placement(rank, size, address, job + "/" + environment.find("TUTTI_JOB").orElse(""));
+    }
+
+    private static int portOf(String job) {
+        return FIRST_PORT + Math.floorMod(Arrays.hashCode(Digests.of(job)), PORTS);
+    }
+
+    private static TuttiException noAddress(String situation) {
+        return new TuttiException(situation + ", so set TUTTI_RENDEZVOUS to HOST:PORT, where rank 0 is to listen");
+    }
+}

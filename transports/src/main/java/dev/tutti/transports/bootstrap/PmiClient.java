@@ -1,0 +1,197 @@
+package dev.tutti.transports.bootstrap;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.transports.tcp.Sockets;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// Speaks version 1 of MPI's process management interface, as Hydra and Slurm's `pmi2` plugin serve it.
+///
+/// It says `finalize` straight after the exchange. Otherwise Hydra would take any exit for a crash, and kill the rest.
+final class PmiClient {
+    /// Servers read a request into a buffer of this size.
+    private static final int LONGEST_REQUEST = 1024;
+
+    private static final int LONGEST_REPLY = 4 * LONGEST_REQUEST;
+    /// A request's words other than the names of the store and the key, and the value.
+    private static final int REQUEST_WORDS = 32;
+
+    private static final int LONGEST_KEY = 32;
+    private static final int LONGEST_STORE_NAME = 512;
+    private static final int SHORTEST_VALUE = 64;
+    private static final int MOST_JOINS = 10_000;
+    /// One of these starts each piece of a string.
+    private static final String MORE = "+";
+
+    private static final String LAST = ".";
+
+    /// A process's place in its job.
+    record Seat(int rank, int size) {}
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final String server;
+    private final Duration timeout;
+    private String store = "";
+
+    /// @param server says where the streams lead, for messages
+    PmiClient(InputStream in, OutputStream out, String server, Duration timeout) {
+        this.in = new BufferedInputStream(in);
+        this.out = out;
+        this.server = server;
+        this.timeout = timeout;
+    }
+
+    /// The first words on a connection to `PMI_PORT`, where the rank and size are not in the environment.
+    Seat introduce(int id) {
+        try {
+            ask("cmd=initack pmiid=" + id, "initack");
+            int size = hear("set").number("size", 1, Joining.MOST_RANKS);
+            int rank = hear("set").number("rank", 0, size - 1);
+            var _ = hear("set").text("debug");
+            return new Seat(rank, size);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    List<String> allGather(Seat seat, String text) {
+        try {
+            int piece = open();
+            int round = firstUnusedRound(seat.rank);
+            for (int start = 0, index = 0; index == 0 || start < text.length(); start += piece, index++) {
+                int end = Math.min(text.length(), start + piece);
+                String value = (end < text.length() ? MORE : LAST) + text.substring(start, end);
+                ask("cmd=put kvsname=" + store + " key=" + key(round, seat.rank, index) + " value=" + value, "put_result");
+            }
+            awaitOthers(seat);
+            List<String> texts = new ArrayList<>();
+            for (int peer = 0; peer < seat.size; peer++) {
+                texts.add(collect(round, peer));
+            }
+            ask("cmd=finalize", "finalize_ack");
+            return texts;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /// Returns how much of a string fits in one value.
+    private int open() throws IOException {
+        var _ = ask("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init").number("pmi_version", 1, 1);
+        PmiReply limits = ask("cmd=get_maxes", "maxes");
+        var _ = limits.number("keylen_max", LONGEST_KEY, Integer.MAX_VALUE);
+        int longestValue = limits.number("vallen_max", SHORTEST_VALUE, Integer.MAX_VALUE);
+        PmiReply name = ask("cmd=get_my_kvsname", "my_kvsname");
+        store = name.text("kvsname");
+        if (store.length() > LONGEST_STORE_NAME) {
+            throw name.unexpected("a name of at most " + LONGEST_STORE_NAME + " characters");
+        }
+        // The limit counts a final zero byte, and our own mark takes another.
+        return Math.min(longestValue, LONGEST_REQUEST - REQUEST_WORDS - LONGEST_KEY - store.length()) - 2;
+    }
+
+    /// A key can be put only once, and a program may join again.
+    private int firstUnusedRound(int rank) throws IOException {
+        for (int round = 0; round < MOST_JOINS; round++) {
+            if (get(key(round, rank, 0)).isEmpty()) {
+                return round;
+            }
+        }
+        throw new ProtocolException("a process can join at most " + MOST_JOINS + " times");
+    }
+
+    private void awaitOthers(Seat seat) throws IOException {
+        try {
+            ask("cmd=barrier_in", "barrier_out");
+        } catch (SocketTimeoutException e) {
+            throw new IOException("not all " + seat.size + " ranks joined within " + timeout.toMillis() + " ms; rank "
+                    + seat.rank + " did, and the missing ones are those that do not report this", e);
+        }
+    }
+
+    private String collect(int round, int peer) throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int index = 0; text.length() <= Card.MOST_CHARACTERS; index++) {
+            String value = get(key(round, peer, index)).orElse("");
+            if (value.startsWith(LAST)) {
+                return text.append(value, 1, value.length()).toString();
+            }
+            if (!value.startsWith(MORE) || value.length() == 1) {
+                break;
+            }
+            text.append(value, 1, value.length());
+        }
+        throw new ProtocolException("rank " + peer + " has left no card; it may not be a Tutti program");
+    }
+
+    private static String key(int round, int rank, int piece) {
+        return "tutti-" + round + "-" + rank + "-" + piece;
+    }
+
+    private Optional<String> get(String key) throws IOException {
+        say("cmd=get kvsname=" + store + " key=" + key);
+        PmiReply reply = hear("get_result");
+        return reply.succeeded() ? Optional.of(reply.text("value")) : Optional.empty();
+    }
+
+    private PmiReply ask(String request, String answer) throws IOException {
+        say(request);
+        PmiReply reply = hear(answer);
+        if (!reply.succeeded()) {
+            throw reply.unexpected("success");
+        }
+        return reply;
+    }
+
+    private void say(String request) throws IOException {
+        out.write((request + "\n").getBytes(US_ASCII));
+        out.flush();
+    }
+
+    private PmiReply hear(String command) throws IOException {
+        PmiReply reply = PmiReply.parse(readLine());
+        if (!reply.text("cmd").equals(command)) {
+            throw reply.unexpected(command);
+        }
+        return reply;
+    }
+
+    private String readLine() throws IOException {
+        Deadline deadline = new Deadline(timeout);
+        StringBuilder line = new StringBuilder();
+        while (line.length() <= LONGEST_REPLY) {
+            // A read from an inherited descriptor has no timeout, so it must not begin before it can end.
+            while (in.available() == 0) {
+                if (deadline.hasPassed()) {
+                    throw new SocketTimeoutException("no answer within " + deadline);
+                }
+                deadline.pause();
+            }
+            int next = in.read();
+            if (next == '\n') {
+                return line.toString();
+            }
+            if (next < 0) {
+                throw new EOFException("it closed the connection");
+            }
+            line.append((char) next);
+        }
+        throw new ProtocolException("a reply of more than " + LONGEST_REPLY + " bytes");
+    }
+
+    private TuttiException failure(IOException cause) {
+        return new TuttiException("cannot join through " + server + ": " + Sockets.describe(cause), cause);
+    }
+}

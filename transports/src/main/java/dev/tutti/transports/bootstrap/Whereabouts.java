@@ -1,0 +1,53 @@
+package dev.tutti.transports.bootstrap;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/// Tells which ranks can reach each other without a network. Host names would not: containers and network namespaces
+/// share them, or differ in them, regardless.
+///
+/// @param machine alike for ranks that share a loopback interface
+/// @param host alike for those of them that can also map each other's files
+record Whereabouts(String machine, String host) {
+    static Whereabouts here(Path shmDirectory) {
+        String machine = Digests.name(machineIdentity());
+        return new Whereabouts(
+                machine, Digests.name(machine, directoryIdentity(shmDirectory), System.getProperty("user.name", "")));
+    }
+
+    private static String machineIdentity() {
+        try {
+            // Copies of one snapshot of a virtual machine have all of the rest in common.
+            String addresses = NetworkInterface.networkInterfaces()
+                    .flatMap(NetworkInterface::inetAddresses)
+                    .filter(address -> address.getAddress().length == 4 && !address.isLinkLocalAddress())
+                    .map(InetAddress::getHostAddress)
+                    .sorted()
+                    .toList()
+                    .toString();
+            Path boot = Path.of("/proc/sys/kernel/random/boot_id");
+            Path namespace = Path.of("/proc/self/ns/net");
+            return addresses
+                    + (Files.exists(boot) && Files.exists(namespace)
+                            ? Files.readString(boot) + Files.readSymbolicLink(namespace)
+                            : InetAddress.getLocalHost().getHostName());
+        } catch (IOException e) {
+            // A rank that cannot tell is alone on its machine, which is slower but works.
+            return ProcessHandle.current().pid() + " " + System.nanoTime();
+        }
+    }
+
+    private static String directoryIdentity(Path directory) {
+        try {
+            Object key = Files.readAttributes(directory, BasicFileAttributes.class).fileKey();
+            return key != null ? key.toString() : directory.toRealPath().toString();
+        } catch (IOException e) {
+            // Setting up shared memory there will fail, with a better message.
+            return directory.toString();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.tutti.transports.tcp;
+
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.FrameSink;
+import dev.tutti.core.transport.Header;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ReadableByteChannel;
+
+/// Cuts a connection's bytes into frames, for one thread at a time. Its buffer grows with the frames that come, to
+/// little more than the largest that is allowed.
+final class FrameReader {
+    /// What a read has found.
+    enum Outcome {
+        NOTHING,
+        /// Only frames that are not for the engine.
+        LIFE,
+        /// A frame, or part of one.
+        PROGRESS
+    }
+
+    /// How far a read goes past the frame in hand. It bounds what has to be moved to the front afterwards.
+    private static final int READ_AHEAD = 4096;
+
+    private final int peer;
+    private final ReadableByteChannel channel;
+    private final Header header = new Header();
+    private ByteBuffer buffer = Frames.newBuffer(2 * READ_AHEAD);
+    private View view = View.wrap(buffer);
+    private int start;
+    private int end;
+
+    FrameReader(int peer, ReadableByteChannel channel) {
+        this.peer = peer;
+        this.channel = channel;
+    }
+
+    /// Delivers at most one frame, with at most one system call.
+    ///
+    /// @throws IOException if the connection has ended, after all its whole frames; or if it holds something else
+    Outcome read(FrameSink sink) throws IOException {
+        int size = nextSize();
+        if (end - start < size) {
+            if (!fill(size)) {
+                return Outcome.NOTHING;
+            }
+            size = nextSize();
+        }
+        while (end - start >= size) {
+            if (deliver(sink, size)) {
+                return Outcome.PROGRESS;
+            }
+            size = nextSize();
+        }
+        return end > start ? Outcome.PROGRESS : Outcome.LIFE;
+    }
+
+    /// The size of the next frame, or of a header if that is not yet known.
+    private int nextSize() throws ProtocolException {
+        if (end - start < Frames.HEADER_BYTES) {
+            return Frames.HEADER_BYTES;
+        }
+        int bytes = buffer.getInt(start + Frames.LENGTH);
+        int kind = buffer.getInt(start + Frames.KIND);
+        if (bytes < 0 || bytes > Frames.MAX_PAYLOAD || kind < 0 || kind > Frames.HEARTBEAT) {
+            throw new ProtocolException("a frame of kind " + kind + " and " + bytes + " bytes");
+        }
+        return Frames.size(bytes);
+    }
+
+    private boolean fill(int size) throws IOException {
+        int wanted = size + READ_AHEAD;
+        if (start > 0 || wanted > buffer.capacity()) {
+            moveToFront(wanted);
+        }
+        int read = channel.read(buffer.limit(wanted).position(end));
+        if (read < 0) {
+            throw new EOFException();
+        }
+        end += read;
+        return read > 0;
+    }
+
+    private void moveToFront(int capacity) {
+        ByteBuffer old = buffer;
+        if (capacity > old.capacity()) {
+            buffer = Frames.newBuffer(Frames.grown(capacity, 2 * READ_AHEAD));
+            view = View.wrap(buffer);
+        }
+        end -= start;
+        if (end > 0) {
+            buffer.put(0, old, start, end);
+        }
+        start = 0;
+    }
+
+    private boolean deliver(FrameSink sink, int size) {
+        int at = start;
+        start += size;
+        int bytes = buffer.getInt(at + Frames.LENGTH);
+        int kind = buffer.getInt(at + Frames.KIND);
+        if (kind == Frames.HEARTBEAT
+                || (bytes >= Frames.LONG_PAYLOAD && buffer.getLong(start - Long.BYTES) != Frames.WHOLE)) {
+            return false;
+        }
+        header.set(
+                kind,
+                buffer.getLong(at + Frames.CONTEXT),
+                buffer.getLong(at + Frames.CALL),
+                buffer.getInt(at + Frames.ORDINAL),
+                buffer.getInt(at + Frames.FINGERPRINT));
+        sink.onFrame(peer, header, view, at + Frames.HEADER_BYTES, bytes);
+        return true;
+    }
+}

@@ -1,0 +1,206 @@
+package dev.tutti.transports.tcp;
+
+import dev.tutti.transports.bootstrap.TransportSettings;
+import dev.tutti.transports.ring.ThreadPacing;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
+import org.jspecify.annotations.Nullable;
+
+/// A thread that runs no user code: it makes and takes calls, and sends heartbeats.
+///
+/// When two ranks call each other at once, the lower one's call counts: it declines the other, and the higher one hangs
+/// up. No frame is written before that is decided, so none can overtake another.
+///
+/// Its clock stands still while this process does, so that a pause of the whole machine accuses nobody.
+final class Keeper implements Reception.Host {
+    private static final Duration LONGEST_TICK = Duration.ofMillis(50);
+    private static final int LEAST_TICKS_IN_TIMEOUT = 32;
+    private static final int TICKS_IN_BEAT = 4;
+
+    private record Call(Link link, Dial dial, long since) {}
+
+    private final TcpJob job;
+    private final TransportSettings settings;
+    private final Windows windows;
+    private final Poller poller;
+    private final long tickNanos;
+    private final Selector selector;
+    private final Reception reception;
+    private final Optional<ProcessHandle> launcher;
+    private final AtomicReferenceArray<@Nullable Link> links;
+    private final Queue<Link> wanted = new MpscLinkedAtomicQueue<>();
+    private final Map<Integer, Call> calls = new HashMap<>();
+    private final List<Link> connected = new ArrayList<>();
+    private final Thread thread;
+
+    private long clock;
+    private long ticks;
+    private volatile boolean joined;
+    private volatile boolean stopping;
+
+    Keeper(TcpJob job, TransportSettings settings, List<ServerSocketChannel> listeners, Windows windows, Poller poller)
+            throws IOException {
+        this.job = job;
+        this.settings = settings;
+        this.windows = windows;
+        this.poller = poller;
+        tickNanos = Math.clamp(
+                settings.failureTimeout().toNanos() / LEAST_TICKS_IN_TIMEOUT, 1_000_000, LONGEST_TICK.toNanos());
+        launcher = job.launcherPid() == 0 ? Optional.empty() : ProcessHandle.of(job.launcherPid());
+        links = new AtomicReferenceArray<>(job.hosts().ranks());
+        selector = Selector.open();
+        reception = new Reception(job.rank(), listeners, selector, this);
+        thread = new Thread(this::run, "tutti-keeper-" + job.rank());
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    boolean isRunning() {
+        return thread.isAlive();
+    }
+
+    /// The link to `peer`, which will be settled if it is not yet. Any thread may ask.
+    Link request(int peer) {
+        Link link = linkTo(peer);
+        if (!link.isSettled()) {
+            wanted.add(link);
+            selector.wakeup();
+        }
+        return link;
+    }
+
+    private Link linkTo(int peer) {
+        Link known = links.get(peer);
+        if (known != null) {
+            return known;
+        }
+        Link fresh = new Link(peer, windows);
+        Link other = links.compareAndExchange(peer, null, fresh);
+        return other == null ? fresh : other;
+    }
+
+    /// From now on, calls get the failure timeout and not that of joining.
+    void noteJoined() {
+        joined = true;
+    }
+
+    private void run() {
+        try {
+            long last = System.nanoTime();
+            while (!stopping) {
+                long wait = calls.isEmpty() ? tickNanos : tickNanos / 4;
+                selector.select(key -> ((Runnable) key.attachment()).run(), Math.max(1, wait / 1_000_000));
+                long now = System.nanoTime();
+                clock += Math.min(now - last, 4 * tickNanos);
+                last = now;
+                attend();
+            }
+        } catch (IOException | RuntimeException | Error e) {
+            poller.loseSelf("can no longer keep its connections: " + e);
+        }
+    }
+
+    private void attend() {
+        for (Link link = wanted.poll(); link != null; link = wanted.poll()) {
+            call(link);
+        }
+        if (!calls.isEmpty()) {
+            List.copyOf(calls.values()).forEach(this::pursue);
+        }
+        reception.onTime(clock);
+        if (clock / tickNanos / TICKS_IN_BEAT > ticks / TICKS_IN_BEAT) {
+            beat();
+        }
+        if (clock / tickNanos > ticks) {
+            ticks = clock / tickNanos;
+            poller.onTime(clock);
+        }
+    }
+
+    private void beat() {
+        for (int index = 0; index < connected.size(); index++) {
+            connected.get(index).writer.beat();
+        }
+        if (job.launcherPid() != 0 && (launcher.isEmpty() || !launcher.get().isAlive())) {
+            poller.loseSelf("has lost its launcher");
+        }
+    }
+
+    private void call(Link link) {
+        int peer = link.peer;
+        if (!link.isSettled() && !calls.containsKey(peer)) {
+            byte[] key = job.keys().apply(peer);
+            Dial dial = new Dial(job.rank(), peer, key, job.addresses().apply(peer), selector, made -> welcome(peer, made));
+            calls.put(peer, new Call(link, dial, clock));
+        }
+    }
+
+    private void pursue(Call call) {
+        call.dial.onTime(clock);
+        long limit = (joined ? settings.failureTimeout() : settings.joinTimeout()).toNanos();
+        // A rank opens its outer addresses only after the exchange of cards, and may have paused just then.
+        boolean refused = call.dial.isRefused() && (job.allListening() || clock > limit);
+        if (refused || clock - call.since > limit) {
+            hangUp(call.link.peer);
+            call.link.writer.abandon();
+            call.link.failure = "cannot be reached from rank " + job.rank() + ", which tried " + call.dial.outcomes();
+            poller.add(call.link);
+        }
+    }
+
+    private void hangUp(int peer) {
+        Call call = calls.remove(peer);
+        if (call != null) {
+            call.dial.close();
+        }
+    }
+
+    @Override
+    public byte @Nullable [] keyOf(int peer) {
+        return peer < links.length() && !job.near().contains(peer) ? job.keys().apply(peer) : null;
+    }
+
+    @Override
+    public boolean admits(int peer) {
+        return !linkTo(peer).isSettled() && (peer < job.rank() || !calls.containsKey(peer));
+    }
+
+    @Override
+    public void welcome(int peer, SocketChannel channel) {
+        hangUp(peer);
+        Link link = linkTo(peer);
+        link.writer.connect(channel);
+        link.channel = channel;
+        connected.add(link);
+        poller.add(link);
+    }
+
+    /// Ends the thread and all calls, and returns the links that have a connection.
+    List<Link> stop() {
+        stopping = true;
+        selector.wakeup();
+        boolean interrupted = Thread.interrupted();
+        ThreadPacing.awaitEnd(thread);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        reception.close();
+        calls.values().forEach(call -> call.dial.close());
+        Sockets.close(selector);
+        return connected;
+    }
+}

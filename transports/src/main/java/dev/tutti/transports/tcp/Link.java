@@ -1,0 +1,24 @@
+package dev.tutti.transports.tcp;
+
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/// The one connection between this rank and a peer, from the first wish for it. The [Keeper] settles it, once: with a
+/// channel, or with the reason why there is none.
+final class Link {
+    final int peer;
+    final FrameWriter writer;
+
+    volatile @Nullable SocketChannel channel;
+    /// Completes "rank 3 ...".
+    volatile @Nullable String failure;
+
+    Link(int peer, Windows windows) {
+        this.peer = peer;
+        writer = new FrameWriter(windows);
+    }
+
+    boolean isSettled() {
+        return channel != null || failure != null;
+    }
+}

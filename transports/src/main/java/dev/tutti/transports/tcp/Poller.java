@@ -1,0 +1,209 @@
+package dev.tutti.transports.tcp;
+
+import dev.tutti.core.transport.FrameSink;
+import dev.tutti.transports.tcp.FrameReader.Outcome;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
+import org.jspecify.annotations.Nullable;
+
+/// Reads the connections under the engine's lock, and notices those that end or fall silent. A few are read directly,
+/// which saves a system call on each message; with more, a selector says which to read.
+final class Poller {
+    private static final int MOST_READ_DIRECTLY = 3;
+    /// After this many empty polls, a waiter that spins between its pauses no longer makes a system call each time.
+    private static final int DOZING_FROM = 8192;
+
+    private static final long DOZE_NANOS = 20_000;
+
+    private static final class Source {
+        final Link link;
+        final SocketChannel channel;
+        final FrameReader reader;
+        long lastHeard;
+        boolean isDue;
+
+        Source(Link link, SocketChannel channel, long now) {
+            this.link = link;
+            this.channel = channel;
+            reader = new FrameReader(link.peer, channel);
+            lastHeard = now;
+        }
+    }
+
+    private final int rank;
+    private final Duration failureTimeout;
+    private final Windows windows;
+    private final List<Source> sources = new ArrayList<>();
+    /// Those to read in the next poll: all, unless there is a selector.
+    private final List<Source> due = new ArrayList<>();
+
+    private final Consumer<SelectionKey> onReady = key -> markDue((Source) key.attachment());
+    private @Nullable Selector selector;
+    private long now;
+    private long emptyPolls;
+    private long lastLook = System.nanoTime();
+    private boolean selfReported;
+
+    // Written by the keeper, which then sets hasNews.
+    private final Queue<Link> settled = new MpscLinkedAtomicQueue<>();
+    private volatile long clock;
+    private volatile @Nullable String selfLost;
+    private volatile boolean hasNews;
+
+    Poller(int rank, Duration failureTimeout, Windows windows) {
+        this.rank = rank;
+        this.failureTimeout = failureTimeout;
+        this.windows = windows;
+    }
+
+    /// Takes a link that has just been settled, on the keeper's thread.
+    void add(Link link) {
+        settled.add(link);
+        hasNews = true;
+    }
+
+    /// Takes the time, on the keeper's thread.
+    void onTime(long keepersClock) {
+        clock = keepersClock;
+        hasNews = true;
+    }
+
+    /// Notes, on the keeper's thread, that this rank cannot go on.
+    void loseSelf(String why) {
+        selfLost = why;
+        hasNews = true;
+    }
+
+    int poll(FrameSink sink) {
+        if (emptyPolls >= DOZING_FROM && !hasNews && isDozing()) {
+            return 0;
+        }
+        int work = 0;
+        try {
+            work += hasNews ? takeNews(sink) : 0;
+            if (selector != null) {
+                selector.selectNow(onReady);
+            }
+        } catch (IOException e) {
+            loseSelf("cannot poll its connections: " + e);
+        }
+        for (int index = due.size() - 1; index >= 0; index--) {
+            Source source = due.get(index);
+            Outcome outcome = read(source, sink);
+            work += outcome == Outcome.PROGRESS ? 1 : 0;
+            if (outcome == Outcome.NOTHING && (selector != null || !source.channel.isOpen())) {
+                source.isDue = false;
+                due.set(index, due.getLast());
+                due.removeLast();
+            }
+        }
+        emptyPolls = work > 0 ? 0 : emptyPolls + 1;
+        return work;
+    }
+
+    private boolean isDozing() {
+        long time = System.nanoTime();
+        if (time - lastLook < DOZE_NANOS) {
+            return true;
+        }
+        lastLook = time;
+        return false;
+    }
+
+    private Outcome read(Source source, FrameSink sink) {
+        if (!source.channel.isOpen()) {
+            return Outcome.NOTHING;
+        }
+        try {
+            Outcome outcome = source.reader.read(sink);
+            if (outcome != Outcome.NOTHING) {
+                source.lastHeard = now;
+            }
+            // Only an empty socket proves silence: this rank may not have looked for a long time.
+            if (now - source.lastHeard <= failureTimeout.toNanos()) {
+                return outcome;
+            }
+            lose(source, sink, "has given no sign of life for " + failureTimeout.toMillis() + " ms");
+        } catch (EOFException e) {
+            lose(source, sink, "has died or left the job: its connection was closed");
+        } catch (ProtocolException e) {
+            lose(source, sink, "sent " + e.getMessage() + ", which is not allowed");
+        } catch (IOException e) {
+            lose(source, sink, "has died or left the job: its connection failed (" + Sockets.describe(e) + ")");
+        }
+        return Outcome.PROGRESS;
+    }
+
+    private void lose(Source source, FrameSink sink, String why) {
+        source.link.writer.abandon();
+        Sockets.close(source.channel);
+        sources.remove(source);
+        sink.onPeerLost(source.link.peer, why);
+    }
+
+    private int takeNews(FrameSink sink) throws IOException {
+        hasNews = false;
+        long before = now;
+        now = clock;
+        if (now / 1_000_000_000 != before / 1_000_000_000) {
+            windows.age();
+        }
+        int work = 0;
+        for (Link link = settled.poll(); link != null; link = settled.poll()) {
+            SocketChannel channel = link.channel;
+            if (channel == null) {
+                sink.onPeerLost(link.peer, String.valueOf(link.failure));
+            } else {
+                watch(new Source(link, channel, now));
+            }
+            work++;
+        }
+        for (int index = 0; index < sources.size(); index++) {
+            if (now - sources.get(index).lastHeard > failureTimeout.toNanos()) {
+                markDue(sources.get(index));
+            }
+        }
+        String why = selfLost;
+        if (why != null && !selfReported) {
+            selfReported = true;
+            sink.onPeerLost(rank, why);
+            work++;
+        }
+        return work;
+    }
+
+    private void watch(Source source) throws IOException {
+        sources.add(source);
+        markDue(source);
+        if (selector != null) {
+            source.channel.register(selector, SelectionKey.OP_READ, source);
+        } else if (sources.size() > MOST_READ_DIRECTLY) {
+            Selector opened = Selector.open();
+            selector = opened;
+            for (Source each : sources) {
+                each.channel.register(opened, SelectionKey.OP_READ, each);
+            }
+        }
+    }
+
+    private void markDue(Source source) {
+        if (!source.isDue) {
+            source.isDue = true;
+            due.add(source);
+        }
+    }
+
+    void close() {
+        Sockets.close(selector);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tutti.transports.tcp;
+
+import dev.tutti.core.schedule.Hosts;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/// What one rank knows of its job once the ranks have exchanged their cards.
+///
+/// @param rank this rank
+/// @param hosts the layout that the transport reports
+/// @param near the ranks that it reaches without TCP, itself included
+/// @param ranksOnHost how many ranks share its host's cores
+/// @param addresses where a rank listens, in the order in which to try
+/// @param keys the secret that it shares with a rank
+/// @param allListening whether every rank was listening before the exchange, so that a refused call means a death
+/// @param launcherPid a process whose end ends this rank too, or 0
+public record TcpJob(
+        int rank,
+        Hosts hosts,
+        List<Integer> near,
+        int ranksOnHost,
+        IntFunction<List<InetSocketAddress>> addresses,
+        IntFunction<byte[]> keys,
+        boolean allListening,
+        long launcherPid) {}
