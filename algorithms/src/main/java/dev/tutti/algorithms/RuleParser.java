@@ -35,8 +35,8 @@ final class RuleParser {
             }
             try {
                 // Files that were joined end to end repeat the header.
-                if (!sawHeader || Spelling.key(content).startsWith(Spelling.key(MAGIC))) {
-                    line.header();
+                if (!sawHeader || (!content.contains(Rule.ARROW) && line.startsWithMagic())) {
+                    new RuleParser(content).header();
                     sawHeader = true;
                 } else {
                     rules.add(rule(content, source, number));
@@ -56,8 +56,12 @@ final class RuleParser {
         return hash < 0 ? line : line.substring(0, hash);
     }
 
+    private boolean startsWithMagic() {
+        return Spelling.key(word()).equals(Spelling.key(MAGIC));
+    }
+
     private void header() {
-        if (!Spelling.key(word()).equals(Spelling.key(MAGIC))) {
+        if (!startsWithMagic()) {
             throw new IllegalArgumentException(
                     "a rule file starts with '" + HEADER + "', not " + Spelling.quote(text.strip()));
         }
@@ -85,6 +89,11 @@ final class RuleParser {
     }
 
     private static Collective collectiveNamed(String name) {
+        for (Collective collective : Collective.values()) {
+            if (collective.name().equalsIgnoreCase(name)) {
+                return collective; // The usual spelling, which is much the cheapest to find.
+            }
+        }
         try {
             return Collective.named(name);
         } catch (IllegalArgumentException unknown) {

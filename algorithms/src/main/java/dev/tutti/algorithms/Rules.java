@@ -12,6 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// An ordered list of rules that choose an algorithm for a call. Immutable, and safe to share between threads.
 ///
@@ -25,8 +27,7 @@ import java.util.List;
 /// rule settles goes on to the [default rules][#defaults()].
 public final class Rules {
     private static final int LARGEST_FILE = 4 << 20;
-    private static final long FNV_OFFSET = 0xcbf29ce484222325L;
-    private static final long FNV_PRIME = 0x100000001b3L;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final List<Rule> rules;
     private final Environment environment;
@@ -73,7 +74,7 @@ public final class Rules {
     /// One of the rule files in this module.
     static Rules bundled(String name) {
         String file = name.concat(".rules");
-        try (InputStream in = Rules.class.getResourceAsStream(file)) {
+        try (InputStream in = open(file)) {
             if (in == null) {
                 throw new TuttiException(file + " is missing from the algorithms module");
             }
@@ -81,6 +82,12 @@ public final class Rules {
         } catch (IOException e) {
             throw new TuttiException("cannot read " + file + " from the algorithms module", e);
         }
+    }
+
+    /// The module looks in its own loader alone. A class would first search the JDK's image, for some 15 ms.
+    private static @Nullable InputStream open(String file) throws IOException {
+        InputStream in = Rules.class.getModule().getResourceAsStream("dev/tutti/algorithms/".concat(file));
+        return in != null ? in : Rules.class.getResourceAsStream(file);
     }
 
     private static Rules parse(String text, String source) {
@@ -110,12 +117,26 @@ public final class Rules {
     /// A hash by which ranks can tell that they hold the same rules. It is the same in every JVM, and ignores comments,
     /// spacing, letter case, units and [#on].
     public long fingerprint() {
-        String text = Spelling.key(toString());
-        long hash = FNV_OFFSET;
-        for (int i = 0; i < text.length(); i++) {
-            hash = (hash ^ text.charAt(i)) * FNV_PRIME;
+        long hash = 0;
+        for (Rule rule : rules) {
+            hash = mix(hash, rule.collective().ordinal());
+            for (Condition condition : rule.conditions()) {
+                hash = mix(mix(hash, condition.fact().ordinal()), condition.relation().ordinal());
+                hash = mix(hash, condition.value());
+            }
+            for (AlgorithmName name : rule.candidates()) {
+                hash = mix(hash, name.key().hashCode());
+                for (Map.Entry<String, Long> parameter : name.parameters().entrySet()) {
+                    hash = mix(mix(hash, parameter.getKey().hashCode()), parameter.getValue());
+                }
+            }
         }
         return hash;
+    }
+
+    private static long mix(long hash, long value) {
+        long bits = (hash + 1) * GOLDEN_RATIO + value;
+        return bits ^ (bits >>> 29);
     }
 
     List<Rule> list() {

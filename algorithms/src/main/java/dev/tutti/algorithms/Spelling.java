@@ -25,7 +25,7 @@ final class Spelling {
 
     /// Includes the no-break spaces that text pasted from a web page has.
     static boolean isSpace(char c) {
-        return Character.isWhitespace(c) || Character.isSpaceChar(c);
+        return c == ' ' || ((c < ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c)));
     }
 
     /// A user's text for a message: cut short, and without control characters.
