@@ -94,6 +94,9 @@ final class Batch {
                 } else if (reached.add(choice.name()) || newHere || known) {
                     count(report(choice.name(), choice.algorithm(), sized), "chose " + choice + " for ", sized, tally);
                 }
+                if (!choice.candidates().isEmpty()) {
+                    return; // A job times these, whatever the size, and each is verified under its own name.
+                }
             } catch (IllegalArgumentException refusal) {
                 tally.fail(call + ", " + sized.details() + ": " + refusal.getMessage());
                 return;

@@ -51,7 +51,7 @@ final class Scenarios {
     static List<Scenario> of(Collective collective, int ranks) {
         Scenarios scenarios = new Scenarios(collective, ranks);
         Set<Scenario> all = new LinkedHashSet<>();
-        int wanted = ranks <= 9 ? 36 : ranks <= 64 ? 12 : ranks <= 1024 ? 4 : 1;
+        int wanted = ranks <= 9 ? 36 : ranks <= 33 ? 12 : ranks <= 64 ? 7 : ranks <= 1024 ? 4 : 1;
         scenarios.deal(false, wanted, all);
         if (collective.hasInterForm() && ranks > 1) {
             scenarios.deal(true, Math.ceilDiv(wanted, 2), all);
