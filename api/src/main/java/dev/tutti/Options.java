@@ -7,6 +7,9 @@ import dev.tutti.core.engine.Settings;
 import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.transports.bootstrap.Networks;
+import dev.tutti.transports.bootstrap.Ports;
+import dev.tutti.transports.bootstrap.TcpSettings;
 import dev.tutti.transports.bootstrap.TransportSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -157,6 +160,23 @@ public final class Options {
         return with(Setting.LAYOUT, Optional.of(Require.given(hosts, "hosts")));
     }
 
+    /// Chooses where a rank listens for ranks of other machines: names of interfaces and subnets, most wanted first, as
+    /// in `ib0,10.1.0.0/16`. `tutti.network`; by default every interface that is up.
+    public Options withNetwork(String interfacesOrSubnets) {
+        return with(Setting.NETWORK, Networks.parse(Require.given(interfacesOrSubnets, "interfacesOrSubnets")));
+    }
+
+    /// Limits the ports on which ranks listen, to `first` through `last`; each rank of a machine needs one.
+    /// `tutti.ports`, as in `5000-5099`; by default the system picks.
+    public Options withPorts(int first, int last) {
+        return with(Setting.PORTS, new Ports(first, last));
+    }
+
+    /// Makes processes of one host use TCP too, in place of shared memory. `-Dtutti.transport=tcp`; off by default.
+    public Options withTcpOnly(boolean enabled) {
+        return with(Setting.TRANSPORT, enabled ? "tcp" : "");
+    }
+
     /// What was set.
     @Override
     public String toString() {
@@ -224,7 +244,8 @@ public final class Options {
                 get(Setting.RENDEZVOUS_ONLY),
                 get(Setting.JOIN_TIMEOUT),
                 get(Setting.FAILURE_TIMEOUT),
-                get(Setting.LAYOUT).orElse(null));
+                get(Setting.LAYOUT).orElse(null),
+                new TcpSettings(get(Setting.NETWORK), get(Setting.PORTS), get(Setting.TRANSPORT).equals("tcp")));
     }
 
     Settings engineSettings() {

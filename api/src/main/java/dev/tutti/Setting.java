@@ -3,10 +3,13 @@ package dev.tutti;
 import dev.tutti.algorithms.Rules;
 import dev.tutti.core.engine.Settings;
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.transports.bootstrap.Networks;
+import dev.tutti.transports.bootstrap.Ports;
 import dev.tutti.transports.bootstrap.TransportSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
@@ -42,6 +45,10 @@ record Setting<T>(String name, boolean jobWide, T fallback, Function<String, T> 
             any("rendezvousOnly", true, TransportSettings.DEFAULT.rendezvousOnly(), Values::flag);
     static final Setting<Optional<Hosts>> LAYOUT =
             any("layout", true, Optional.empty(), text -> Optional.of(Values.layout(text)));
+    static final Setting<Networks> NETWORK = any("network", true, Networks.ANY, Networks::parse);
+    static final Setting<Ports> PORTS = any("ports", true, Ports.ANY, Ports::parse);
+    /// The launcher sets it too, to the transport that it has arranged; only `tcp` changes anything.
+    static final Setting<String> TRANSPORT = any("transport", true, "", text -> text.toLowerCase(Locale.ROOT));
 
     static final List<Setting<?>> ALL = List.of(
             RULES,
@@ -58,7 +65,10 @@ record Setting<T>(String name, boolean jobWide, T fallback, Function<String, T> 
             RING_BYTES,
             SHM_DIRECTORY,
             RENDEZVOUS_ONLY,
-            LAYOUT);
+            LAYOUT,
+            NETWORK,
+            PORTS,
+            TRANSPORT);
 
     T check(T value) {
         return checker.apply(Require.given(value, name), name);

@@ -3,10 +3,12 @@ package dev.tutti;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.bootstrap.Joining;
 import dev.tutti.transports.bootstrap.Launch;
 import dev.tutti.transports.threads.ThreadsTransport;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /// Starts jobs.
 ///
@@ -103,5 +105,23 @@ public final class Tutti {
                     "this JVM hosts " + hosted.size() + " ranks, and join makes only one: use Tutti.run");
         }
         return Job.start(hosted.getFirst(), complete);
+    }
+
+    /// Joins a job as `rank` of `size`, for frameworks that own their processes. Ranks of one host use shared memory,
+    /// and others TCP; several may be threads of one JVM. It returns when all have joined.
+    ///
+    /// @param allGather called once, on this thread: it takes this rank's string, and returns every rank's in rank
+    ///     order. The strings are a few hundred ASCII characters. They hold no secret, but whoever can change them can
+    ///     join the job.
+    /// @throws IllegalArgumentException unless `size` is 1 to 65,536 and `rank` is below it
+    public static Job join(int rank, int size, Function<String, List<String>> allGather) {
+        return join(rank, size, allGather, Options.defaults());
+    }
+
+    /// As [#join(int, int, Function)], with options.
+    public static Job join(int rank, int size, Function<String, List<String>> allGather, Options options) {
+        Require.given(allGather, "allGather");
+        Options complete = Require.given(options, "options").forJob();
+        return Job.start(Joining.join(rank, size, allGather, complete.transportSettings()), complete);
     }
 }

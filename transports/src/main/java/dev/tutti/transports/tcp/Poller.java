@@ -41,7 +41,7 @@ final class Poller {
     }
 
     private final int rank;
-    private final Duration failureTimeout;
+    private final long failureNanos;
     private final Windows windows;
     private final List<Source> sources = new ArrayList<>();
     /// Those to read in the next poll: all, unless there is a selector.
@@ -62,7 +62,7 @@ final class Poller {
 
     Poller(int rank, Duration failureTimeout, Windows windows) {
         this.rank = rank;
-        this.failureTimeout = failureTimeout;
+        failureNanos = failureTimeout.toNanos();
         this.windows = windows;
     }
 
@@ -130,10 +130,10 @@ final class Poller {
                 source.lastHeard = now;
             }
             // Only an empty socket proves silence: this rank may not have looked for a long time.
-            if (now - source.lastHeard <= failureTimeout.toNanos()) {
+            if (now - source.lastHeard <= failureNanos) {
                 return outcome;
             }
-            lose(source, sink, "has given no sign of life for " + failureTimeout.toMillis() + " ms");
+            lose(source, sink, "has given no sign of life for " + failureNanos / 1_000_000 + " ms");
         } catch (EOFException e) {
             lose(source, sink, "has died or left the job: its connection was closed");
         } catch (ProtocolException e) {
@@ -169,7 +169,7 @@ final class Poller {
             work++;
         }
         for (int index = 0; index < sources.size(); index++) {
-            if (now - sources.get(index).lastHeard > failureTimeout.toNanos()) {
+            if (now - sources.get(index).lastHeard > failureNanos) {
                 markDue(sources.get(index));
             }
         }
