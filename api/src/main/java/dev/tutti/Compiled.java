@@ -24,17 +24,25 @@ final class Compiled {
 
     private final @Nullable Reducer widening;
     private final @Nullable Agreement agreement;
+    private final @Nullable Contest contest;
 
-    Compiled(Arguments arguments, Compiler.Selected selected, Routine routine, @Nullable Agreement agreement) {
+    Compiled(Arguments arguments, Compiler.Selected selected, Routine routine, @Nullable Agreement agreement, @Nullable Contest contest) {
         this.selected = selected;
         this.routine = routine;
         this.agreement = agreement;
+        this.contest = contest;
         shape = arguments.shape;
         sourceOfBcast = arguments.isSourceOfBcast();
         rewritesSource = sourceOfBcast && writesOutput(routine.schedule());
         Reducer reducer = arguments.reducer;
         widening = reducer != null && reducer.accumulator() != null ? reducer : null;
-        standsAlone = agreement == null && widening == null && !rewritesSource;
+        standsAlone = agreement == null && contest == null && widening == null && !rewritesSource;
+    }
+
+    /// This call or, once its candidates have been timed, that of the fastest.
+    Compiled settled() {
+        Compiled winner = contest == null ? null : contest.winner();
+        return winner != null ? winner : this;
     }
 
     /// The view behind the schedule's output, which at the root of a `bcast` holds what is sent.
@@ -46,7 +54,9 @@ final class Compiled {
     @Nullable
     Script script(View send, View recv) {
         Script script = null;
-        if (widening != null) {
+        if (contest != null) {
+            script = contest.script(send, recv);
+        } else if (widening != null) {
             script = new Accumulation(routine, widening, send, recv);
         } else if (rewritesSource && (send.readOnly() || Overlap.within(send))) {
             script = onCopyOf(send);

@@ -8,12 +8,14 @@ import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Schedule;
+import java.util.List;
 import java.util.function.Supplier;
 
 /// Turns shapes into routines for one communicator and its options: it checks, selects, builds and optimises.
 final class Compiler {
-    /// An algorithm that accepts a call, and how it came to be chosen.
-    record Selected(String name, Algorithm algorithm, Supplier<String> reasons) {}
+    /// An algorithm that accepts a call, and how it came to be chosen. If there are `candidates`, it only stands in for
+    /// the fastest of them.
+    record Selected(String name, Algorithm algorithm, Supplier<String> reasons, List<Choice> candidates) {}
 
     private final Peers peers;
     private final Options options;
@@ -33,14 +35,29 @@ final class Compiler {
         Arguments arguments = new Arguments(peers, shape);
         Call call = arguments.call();
         Selected selected = select(call);
+        Routine routine = routine(arguments, call, selected);
+        Agreement agreement = strict ? new Agreement(arguments, routine.signature()) : null;
+        Contest contest = selected.candidates().isEmpty() ? null : contest(arguments, call, selected, routine);
+        return new Compiled(arguments, selected, routine, agreement, contest);
+    }
+
+    private Routine routine(Arguments arguments, Call call, Selected selected) {
         Reducer reducer = arguments.reducer;
-        Routine routine = new Routine(
+        return new Routine(
                 Schedule.build(selected.algorithm(), call).optimized(),
                 arguments.elementType(),
                 reducer == null ? null : reducer.onAccumulators(),
-                Signatures.of(arguments, policy(shape.collective())),
+                Signatures.of(arguments, policy(call.collective())),
                 Signatures.typesDifferByPair(arguments));
-        return new Compiled(arguments, selected, routine, strict ? new Agreement(arguments, routine.signature()) : null);
+    }
+
+    private Contest contest(Arguments arguments, Call call, Selected selected, Routine standIn) {
+        return new Contest(
+                arguments,
+                standIn.signature(),
+                selected,
+                options.catalogue().find(Collective.ALLREDUCE, "recursive-doubling").algorithm(),
+                candidate -> new Compiled(arguments, candidate, routine(arguments, call, candidate), null, null));
     }
 
     /// What the options change about the messages of `collective`.
@@ -57,11 +74,11 @@ final class Compiler {
             own.declines(call).ifPresent(reason -> {
                 throw new IllegalArgumentException(forced.name() + " cannot run this call: " + reason);
             });
-            return new Selected(forced.name(), own, () -> forced.name() + " was given in the options");
+            return new Selected(forced.name(), own, () -> forced.name() + " was given in the options", List.of());
         }
         Choice choice = forced == null
                 ? options.catalogue().choose(call, rules)
                 : options.catalogue().force(call, forced.name());
-        return new Selected(choice.name(), choice.algorithm(), choice::explanation);
+        return new Selected(choice.name(), choice.algorithm(), choice::explanation, choice.candidates());
     }
 }

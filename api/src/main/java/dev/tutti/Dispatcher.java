@@ -69,7 +69,7 @@ final class Dispatcher {
 
     private @Nullable Object launch(Form form, Compiled compiled, View input, View output) {
         if (form == Form.EXPLAINED) {
-            return new Explanation(compiled, input, output);
+            return new Explanation(compiled.settled(), input, output);
         }
         Script script = compiled.script(input, output);
         if (form == Form.PERSISTENT) {
