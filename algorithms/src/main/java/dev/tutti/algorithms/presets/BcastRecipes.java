@@ -167,7 +167,7 @@ enum BcastRecipes implements Recipe {
             case BINARY -> new TreeBcast(new Heap(p.radix()), p.segments(), Fanout.LEVEL, p.window());
             case MPICH_CHAIN -> new TreeBcast(Heap.CHAIN, p.segments(), Fanout.ALL, Pacing.ALL);
             case MPICH_TREE -> new TreeBcast(p.shape(), p.segments(), Fanout.ALL, Pacing.ALL);
-            case HEAP_FROM_ZERO -> new FixedRoot(new TreeBcast(new Heap(2), p.segments(), Fanout.ALL, Pacing.ALL));
+            case HEAP_FROM_ZERO -> new FixedRoot(heap(p.segments()));
             case CHAIN_FROM_ZERO -> new FixedRoot(new TreeBcast(Heap.CHAIN, p.segments(), Fanout.ALL, Pacing.ALL));
             case OMPI_PIPELINE -> new TreeBcast(Heap.CHAIN, OpenMpiSegments.BCAST_PIPELINE, Fanout.ONE, 2);
             case SPLIT_BINARY -> new SplitTreeBcast(p.segments());
@@ -194,6 +194,14 @@ enum BcastRecipes implements Recipe {
 
     private static Algorithm knomial(int radix) {
         return new TreeBcast(new Knomial(radix), SegmentSize.WHOLE, Fanout.LEVEL, 1);
+    }
+
+    /// A message of one segment goes to one child at a time, as in the original.
+    private static Algorithm heap(SegmentSize segments) {
+        return (call, s) -> {
+            Fanout fanout = call.count() <= segments.elements(call) ? Fanout.ONE : Fanout.ALL;
+            new TreeBcast(new Heap(2), segments, fanout, Pacing.ALL).build(call, s);
+        };
     }
 
     private static Algorithm scatterRing() {

@@ -3,6 +3,7 @@ package dev.tutti.algorithms.presets;
 import static dev.tutti.core.schedule.Collective.REDUCE;
 
 import dev.tutti.algorithms.arrival.ArrivalChainReduce;
+import dev.tutti.algorithms.composed.ByHosts;
 import dev.tutti.algorithms.composed.ByOperation;
 import dev.tutti.algorithms.composed.BySize;
 import dev.tutti.algorithms.composed.FixedRoot;
@@ -123,7 +124,8 @@ enum ReduceRecipes implements Recipe {
             .as("mpich:smp", REDUCE).needs(Need.COMMUTATIVE)),
     MVAPICH(Family.TWO_LEVEL
             .row("To each leader, to the root's leader and on to the root; the stages are binomial below 2 KiB and"
-                    + " scatter_gather from there.")
+                    + " scatter_gather from there. One host alone reduces straight to rank 0, or above 2 KiB"
+ + " up a 4-nomial tree.")
             .as("smpi:mvapich2_two_level", REDUCE).needs(Need.COMMUTATIVE)),
     ARRIVAL(Family.ARRIVAL_ORDER
             .row("Rank 0 chains each batch of ranks that have reported, and takes in the segments that they combine;"
@@ -175,7 +177,7 @@ enum ReduceRecipes implements Recipe {
             case SEGMENTED_PAIRWISE -> new Sliced(pairwise(), p.segments(), p.window());
             case TWO_LEVEL -> new TwoLevelReduce(Stages.reduceOfAnySize(), Stages.reduceOfAnySize(), true);
             case MPICH_SMP -> new RootHostLastReduce(p.mpichAuto());
-            case MVAPICH -> new TwoLevelReduce(mvapichStage(), mvapichStage(), false);
+            case MVAPICH -> mvapich();
             case ARRIVAL -> new ArrivalChainReduce(p.segments());
             case INTER -> new RootAndLeader(Stages.reduceOfAnySize());
             case MPICH_INTER -> new RootAndLeader(p.mpichAuto());
@@ -188,7 +190,7 @@ enum ReduceRecipes implements Recipe {
 
     /// Open MPI's pace: the next receive is posted while one is awaited, and sends block.
     private static TreeReduce oneAhead(TreeShape shape, SegmentSize segments) {
-        return new TreeReduce(shape, segments, 2, 2);
+        return new TreeReduce(shape, segments, 2, 1);
     }
 
     private static Algorithm halving() {
@@ -203,7 +205,10 @@ enum ReduceRecipes implements Recipe {
         return new HalvingGather(Folding.DOWN, Cut.LAST_LONGER, Pacing.LOCKSTEP);
     }
 
-    private static Algorithm mvapichStage() {
-        return new BySize(2 * Stages.KIB - 1, Stages.binomialReduce(), scatterGather());
+    private static Algorithm mvapich() {
+        Algorithm stage = new BySize(2 * Stages.KIB - 1, Stages.binomialReduce(), scatterGather());
+        Algorithm knomial = unthrottled(new Knomial(4), SegmentSize.WHOLE);
+        Algorithm oneHost = new BySize(2 * Stages.KIB, new FixedRoot(new DescendingReduce()), knomial);
+        return new ByHosts(oneHost, new TwoLevelReduce(stage, stage, false));
     }
 }

@@ -3,6 +3,7 @@ package dev.tutti.algorithms.presets;
 import static dev.tutti.core.schedule.Collective.SCATTER;
 import static dev.tutti.core.schedule.Collective.SCATTERV;
 
+import dev.tutti.algorithms.composed.ByHosts;
 import dev.tutti.algorithms.composed.RootAndLeader;
 import dev.tutti.algorithms.linear.LinearScatter;
 import dev.tutti.algorithms.parts.Pacing;
@@ -38,11 +39,13 @@ enum ScatterRecipes implements Recipe {
             .as("two-level", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
     MVAPICH_BINOMIAL(Family.TWO_LEVEL
             .row("From the root's leader, bundles descend a binomial tree of leaders (or go straight, if hosts differ"
-                    + " in size), and blocks one inside each host.")
+                    + " in size), and blocks one inside each host."
+ + " On one host alone it is ompi_basic_linear.")
             .as("smpi:mvapich2_two_level_binomial", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
     MVAPICH_DIRECT(Family.TWO_LEVEL
             .row("From the root's leader, bundles go straight to the other leaders, and blocks descend a binomial tree"
-                    + " inside each host.")
+                    + " inside each host."
+ + " On one host alone it is ompi_basic_linear.")
             .as("smpi:mvapich2_two_level_direct", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
     INTER(Family.LINEAR
             .row("The root sends each rank of the other group its block, all at once.")
@@ -75,12 +78,16 @@ enum ScatterRecipes implements Recipe {
             case BINOMIAL_NEAREST_FIRST -> nearestFirst();
             case PREORDER -> new TreeScatter(new PreorderKnomial(p.radix()), false, Pacing.ALL);
             case TWO_LEVEL -> new TwoLevelScatter(Stages.linearScatter(), Stages.linearScatter(), true);
-            case MVAPICH_BINOMIAL -> new TwoLevelScatter(nearestFirst(), nearestFirst(), false);
-            case MVAPICH_DIRECT -> new TwoLevelScatter(new LinearScatter(1, false), nearestFirst(), false);
+            case MVAPICH_BINOMIAL -> mvapich(nearestFirst());
+            case MVAPICH_DIRECT -> mvapich(new LinearScatter(1, false));
             case INTER -> Stages.linearScatter();
             case INTER_LINEAR -> new LinearScatter(1, false);
             case INTER_BUNDLED -> new RootAndLeader(p.mpichAuto());
         };
+    }
+
+    private static Algorithm mvapich(Algorithm amongLeaders) {
+        return new ByHosts(new LinearScatter(1, false), new TwoLevelScatter(amongLeaders, nearestFirst(), false));
     }
 
     private static Algorithm nearestFirst() {

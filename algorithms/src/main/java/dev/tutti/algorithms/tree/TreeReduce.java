@@ -10,9 +10,9 @@ import dev.tutti.core.schedule.ScheduleBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Segments are combined up a tree. A rank has `receives` messages and `window` segments under way, and with a window
-/// it sends one at a time and reuses its buffers. Operands stay in rank order if the root is rank 0 and every subtree
-/// is a run of ranks.
+/// Segments are combined up a tree. A rank works on `window` segments at a time, and posts `receives - 1` receives ahead
+/// of the one that it awaits; with a window it sends one at a time and reuses its buffers. Operands stay in rank order
+/// if the root is rank 0 and every subtree is a run of ranks.
 public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, int window) implements Algorithm {
     /// Whole vectors come from one child at a time: ⌈log p⌉(α + n(β + γ)) on the binomial tree.
     public TreeReduce(TreeShape shape) {
@@ -29,13 +29,17 @@ public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, in
         Lane incoming = s.lane(receives);
         Lane outgoing = s.lane(window == Pacing.ALL ? Pacing.ALL : 1);
         int[] passedOn = new int[inputs.size()];
+        long posted = 0;
         for (int i = 0; i < inputs.size(); i++) {
             Region value = inputs.get(i);
             Region partial = partials.get(i);
-            int room = i < window ? ScheduleBuilder.NO_VERTEX : passedOn[i - window];
             for (int child : tree.children()) {
                 Region arrived = s.scratch(value.length());
-                s.order(room, incoming.recv(arrived, child));
+                int arrival = incoming.recv(arrived, child);
+                long gone = Math.floorDiv(++posted - receives, tree.children().size()) - window;
+                if (gone >= 0) {
+                    s.order(passedOn[(int) gone], arrival);
+                }
                 s.reduce(child < s.rank() ? arrived : value, child < s.rank() ? value : arrived, partial);
                 value = partial;
             }
@@ -47,10 +51,11 @@ public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, in
     }
 
     private List<Region> slots(ScheduleBuilder s, List<Region> pieces) {
+        long inUse = (long) window + receives - 1;
         List<Region> slots = new ArrayList<>();
         for (int i = 0; i < pieces.size(); i++) {
             long length = pieces.get(i).length();
-            slots.add(i < window ? s.scratch(length) : slots.get(i - window).slice(0, length));
+            slots.add(i < inUse ? s.scratch(length) : slots.get((int) (i - inUse)).slice(0, length));
         }
         return slots;
     }
