@@ -35,6 +35,7 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             // One a line, in the order of the help.
             RunCommand.class,
+            EvalCommand.class,
             BenchCommand.class,
             VerifyCommand.class,
             ListCommand.class,

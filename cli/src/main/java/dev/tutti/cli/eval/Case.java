@@ -1,0 +1,84 @@
+package dev.tutti.cli.eval;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tutti.core.schedule.Collective;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/// One collective call with the arguments of all its processes. Beyond its name and size, it is checked when it runs.
+public final class Case {
+    static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    final Fields fields;
+    final JsonNode id;
+    private final int ranks;
+
+    private Case(JsonNode line) {
+        fields = new Fields(line);
+        id = fields.get("id");
+        ranks = fields.number("ranks");
+        if (ranks < 1) {
+            throw new IllegalArgumentException("'ranks' must be positive, not " + ranks);
+        }
+    }
+
+    /// Reads a file with a case on each line.
+    ///
+    /// @throws IllegalArgumentException with the line, if one is no case
+    public static List<Case> readAll(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new IllegalArgumentException(file + " is a directory, not a file of cases");
+        }
+        List<Case> cases = new ArrayList<>();
+        int number = 0;
+        try (BufferedReader in = Files.newBufferedReader(file)) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                number++;
+                String text = line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line;
+                if (!text.isBlank()) {
+                    cases.add(new Case(JSON.readTree(text)));
+                }
+            }
+        } catch (CharacterCodingException e) {
+            throw new IllegalArgumentException(file + " is not UTF-8 text", e);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(file + ", line " + number + ": not JSON: " + e.getOriginalMessage(), e);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ", line " + number + ": " + e.getMessage(), e);
+        }
+        return cases;
+    }
+
+    /// Returns the number of processes.
+    public int ranks() {
+        return ranks;
+    }
+
+    Collective collective() {
+        return Collective.named(fields.word("coll"));
+    }
+
+    Fields argumentsOf(int process) {
+        List<JsonNode> all = fields.list("args");
+        if (all.size() != ranks) {
+            throw new IllegalArgumentException("'args' has " + all.size() + " entries for " + ranks + " ranks");
+        }
+        return new Fields(all.get(process));
+    }
+
+    /// Returns the case as a line of JSON.
+    @Override
+    public String toString() {
+        return fields.object().toString();
+    }
+}
