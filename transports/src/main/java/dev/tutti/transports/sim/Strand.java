@@ -1,5 +1,6 @@
 package dev.tutti.transports.sim;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
@@ -31,9 +32,13 @@ final class Strand {
         return (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING)
                 && blocker != null
                 && blocker == LockSupport.getBlocker(thread)
-                && !(blocker instanceof Baton
-                        || blocker instanceof FutureTask
-                        || blocker instanceof ForkJoinTask
-                        || blocker instanceof ForkJoinPool);
+                && !(blocker instanceof Baton)
+                && !isPooledWork(blocker);
+    }
+
+    /// The waiters of a [CompletableFuture] are fork-join tasks too.
+    private static boolean isPooledWork(Object blocker) {
+        return (blocker instanceof FutureTask || blocker instanceof ForkJoinTask || blocker instanceof ForkJoinPool)
+                && !(blocker instanceof CompletableFuture.AsynchronousCompletionTask);
     }
 }
