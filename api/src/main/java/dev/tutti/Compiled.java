@@ -39,6 +39,19 @@ final class Compiled {
         standsAlone = agreement == null && contest == null && widening == null && !rewritesSource;
     }
 
+    /// `model`, which stands alone, with other counts.
+    Compiled(Compiled model, Shape shape, Routine routine) {
+        this.shape = shape;
+        this.routine = routine;
+        selected = model.selected;
+        standsAlone = true;
+        sourceOfBcast = false;
+        rewritesSource = false;
+        widening = null;
+        agreement = null;
+        contest = null;
+    }
+
     /// This call or, once its candidates have been timed, that of the fastest.
     Compiled settled() {
         Compiled winner = contest == null ? null : contest.winner();

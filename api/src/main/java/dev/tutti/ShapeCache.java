@@ -11,7 +11,7 @@ final class ShapeCache {
     /// How many slots, from the one that its hash names, may hold a shape.
     private static final int WINDOW = 8;
 
-    private final Compiler compiler;
+    private final Recounter compiler;
     private final @Nullable Compiled[] entries;
     /// The hashes of uneven shapes that were met and not kept, since counts that never repeat would evict the rest.
     private final int[] seen;
@@ -20,7 +20,7 @@ final class ShapeCache {
     private int victim;
 
     ShapeCache(Compiler compiler, int capacity) {
-        this.compiler = compiler;
+        this.compiler = new Recounter(compiler, compiler.rank());
         entries = new Compiled[Integer.highestOneBit(capacity)];
         seen = new int[entries.length];
     }

@@ -188,8 +188,7 @@ final class Execution extends Operation {
     }
 
     private int blockType(Step step) {
-        Call shape = routine.schedule.call();
-        if (shape.collective() != Collective.ALLTOALLW) {
+        if (routine.collective != Collective.ALLTOALLW) {
             int space = step.receives() ? step.targetSpace : step.leftSpace;
             if (space == Step.SCRATCH) {
                 return (output.bytes() > 0 ? output : input).type().fingerprint();
@@ -197,6 +196,7 @@ final class Execution extends Operation {
             return space(space).typeAt(step.receives() ? step.target : step.left).fingerprint();
         }
         // The step itself may use untyped scratch.
+        Call shape = routine.schedule().call();
         int block = shape.isInter() ? step.peer - shape.size() : step.peer;
         long offset = (step.receives() ? shape.outputCounts() : shape.inputCounts()).offset(block);
         View side = step.receives() || shape.isInPlace() ? output : input;
@@ -448,7 +448,7 @@ final class Execution extends Operation {
                 .filter(v -> stateOf(v) == VertexState.RUNNING)
                 .map(v -> routine.steps[v].peer)
                 .filter(peer -> peer >= 0);
-        return (unfinished == 0 ? IntStream.of(routine.schedule.listensTo()) : ofSteps).distinct();
+        return (unfinished == 0 ? IntStream.of(routine.schedule().listensTo()) : ofSteps).distinct();
     }
 
     /// The number of bytes that the current stage sends to `peer`, or expects from it.

@@ -52,7 +52,7 @@ public final class PersistentCall implements Plan {
 
     @Override
     public Schedule schedule() {
-        return routine.schedule;
+        return routine.schedule();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Schedule;
 import dev.tutti.core.transport.Transport;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A schedule made ready to run on one element type with one operation: all of a call but its buffers. It is
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Routine {
     static final int NO_STEP = -1;
 
-    final Schedule schedule;
+    final Collective collective;
     final ElementType type;
     final @Nullable Reducer reducer;
     final Signature signature;
@@ -34,6 +35,8 @@ public final class Routine {
     /// An open hash table from peer and ordinal to the step that receives the message.
     private final int[] receivers;
 
+    private final Supplier<Schedule> schedule;
+
     /// Prepares `schedule`, which is run as it is. Its elements are of `type`; where blocks may differ in type they
     /// are bytes.
     public Routine(Schedule schedule, ElementType type, @Nullable Reducer reducer, Signature signature) {
@@ -51,7 +54,7 @@ public final class Routine {
             throw new IllegalArgumentException("an element of a reduction may have at most "
                     + Transport.MIN_FRAGMENT_LIMIT + " bytes, but " + type + " has " + type.bytes());
         }
-        this.schedule = schedule;
+        this.schedule = () -> schedule;
         this.type = type;
         this.reducer = reducer;
         this.signature = signature;
@@ -60,12 +63,12 @@ public final class Routine {
         int[] told = schedule.notes();
         notes = told.length == 0 ? View.EMPTY : View.of(Buf.of(told));
         listens = schedule.listens();
-        Collective collective = schedule.call().collective();
+        collective = schedule.call().collective();
         typedBlocks = typedMessages || collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
         granule = reducer != null ? type.bytes() : Long.BYTES;
         predecessorCounts = new int[schedule.size()];
         steps = new Step[schedule.size()];
-        roots = linkSteps();
+        roots = linkSteps(schedule);
         receivers = new int[Integer.highestOneBit(steps.length + 1) * 4];
         Arrays.fill(receivers, NO_STEP);
         for (int v = 0; v < steps.length; v++) {
@@ -75,8 +78,27 @@ public final class Routine {
         }
     }
 
+    /// `model` with the same graph over other ranges.
+    Routine(Routine model, Step[] steps, Supplier<Schedule> schedule) {
+        this.steps = steps;
+        this.schedule = schedule;
+        collective = model.collective;
+        type = model.type;
+        reducer = model.reducer;
+        signature = model.signature;
+        fingerprint = model.fingerprint;
+        predecessorCounts = model.predecessorCounts;
+        roots = model.roots;
+        scratchLength = model.scratchLength;
+        notes = model.notes;
+        listens = model.listens;
+        typedBlocks = model.typedBlocks;
+        granule = model.granule;
+        receivers = model.receivers;
+    }
+
     /// Fills in the steps with their edges turned forwards, and returns those that wait for nothing.
-    private int[] linkSteps() {
+    private int[] linkSteps(Schedule schedule) {
         int[] unlinked = new int[steps.length];
         int[] free = new int[steps.length];
         int freeCount = 0;
@@ -102,7 +124,7 @@ public final class Routine {
 
     /// The schedule.
     public Schedule schedule() {
-        return schedule;
+        return schedule.get();
     }
 
     /// What the ranks must agree on.

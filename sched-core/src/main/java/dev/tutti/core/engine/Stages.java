@@ -92,7 +92,7 @@ final class Stages {
     }
 
     private Outcome listen(Routine listener) {
-        Schedule schedule = listener.schedule;
+        Schedule schedule = listener.schedule();
         IntHashSet peers = new IntHashSet();
         Arrays.stream(schedule.listensTo()).forEach(peers::add);
         ScheduleDraft receives = new ScheduleDraft(schedule.call(), schedule.scratchLength());

@@ -51,6 +51,21 @@ final class Step {
         this.successors = successors;
     }
 
+    /// `model` with other ranges of the same spaces.
+    Step(Step model, long bytes, long left, long target) {
+        kind = model.kind;
+        peer = model.peer;
+        ordinal = model.ordinal;
+        leftSpace = model.leftSpace;
+        rightSpace = model.rightSpace;
+        right = model.right;
+        targetSpace = model.targetSpace;
+        successors = model.successors;
+        this.bytes = bytes;
+        this.left = left;
+        this.target = target;
+    }
+
     boolean receives() {
         return kind >= RECV && kind <= RECV_AS_RIGHT;
     }

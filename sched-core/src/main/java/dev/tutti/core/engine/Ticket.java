@@ -111,7 +111,7 @@ public sealed class Ticket extends Completion implements Request permits ResultT
         if (routine == null) {
             throw new IllegalStateException("this request runs no schedule");
         }
-        return routine.schedule;
+        return routine.schedule();
     }
 
     @Override

@@ -80,7 +80,7 @@ final class Watch {
         String pending = IntStream.range(0, states.size())
                 .filter(v -> states.get(v) == VertexState.RUNNING)
                 .limit(VERTICES_LOGGED)
-                .mapToObj(v -> v + ": " + execution.routine.schedule.vertex(v))
+                .mapToObj(v -> v + ": " + execution.routine.schedule().vertex(v))
                 .collect(Collectors.joining(", "));
         return group.describe(engine.rank) + " has waited " + age / 1_000_000 + " ms for " + execution.describe() + "; "
                 + absent + "pending vertices: " + pending;
