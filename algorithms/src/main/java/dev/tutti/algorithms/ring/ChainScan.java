@@ -22,13 +22,18 @@ public record ChainScan(SegmentSize segments, int window) implements Algorithm {
         boolean inclusive = call.collective() == Collective.SCAN;
         boolean passesOn = s.rank() < s.size() - 1;
         Chunks totals = Chunks.inScratch(s, Math.min(window, inputs.size()), inputs.getFirst().length());
+        Chunks arrivals = totals.overScratch(s);
         for (int piece = 0; piece < inputs.size(); piece++) {
             Region own = inputs.get(piece);
             Region result = outputs.get(piece);
             Region total = own;
             Region below = result;
             if (s.rank() > 0) {
-                below = inclusive || (passesOn && call.isInPlace()) ? s.scratch(own.length()) : result;
+                if (inclusive) {
+                    below = s.scratch(own.length());
+                } else if (passesOn && call.isInPlace()) {
+                    below = arrivals.get(piece % window).slice(0, own.length());
+                }
                 incoming.recv(below, s.rank() - 1);
                 if (inclusive || passesOn) {
                     total = inclusive ? result : totals.get(piece % window).slice(0, own.length());
