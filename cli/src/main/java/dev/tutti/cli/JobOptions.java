@@ -9,7 +9,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /// The options of the commands that start a job of a given size.
 final class JobOptions {
@@ -39,6 +41,12 @@ final class JobOptions {
             paramLabel = "OPTION",
             description = "An option for the ranks' JVMs, as in -J-Xmx4g.")
     List<String> jvmOptions = new ArrayList<>();
+
+    /// The value of `-J` may look like one of the command's own options, as in `-J-Dname=value`.
+    @Spec(Spec.Target.MIXEE)
+    void configure(CommandSpec command) {
+        command.parser().allowOptionsAsOptionParameters(true);
+    }
 
     Job newJob() {
         var all = new ArrayList<>(jvmOptions);

@@ -164,8 +164,8 @@ public final class IntegerSort {
         watch.leaveTutti();
     }
 
-    // The hot loops are methods of their own, so that the JIT compiles each whole. A mask that it can see to be the
-    // array's length less one spares the bounds check.
+    // The hot loops are methods of their own, so that the JIT compiles each whole. Masking an index with the array's
+    // length less one spares the bounds check.
 
     private static void countBuckets(int[] keys, int shift, int[] counts) {
         for (int key : keys) {
