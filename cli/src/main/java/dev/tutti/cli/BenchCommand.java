@@ -46,7 +46,8 @@ final class BenchCommand implements Callable<Integer> {
     @Parameters(
             index = "2..*",
             paramLabel = "BYTES",
-            description = "The whole vector for bcast, reduce and allreduce, one block for the others, none for barrier.")
+            description =
+                    "The whole vector for bcast, reduce and allreduce, one block for the others, none for barrier.")
     List<Long> sizes = new ArrayList<>();
 
     @Override

@@ -32,9 +32,13 @@ class RunCommandTest {
             }
             assertEquals(0, job.status(), job.err());
             assertEquals(
-                    List.of("[0] 0/2 shm rwx------ yes,b c,e [-n, @x y] <typed>", "[1] 1/2 shm rwx------ yes,b c,e [-n, @x y] <>"),
+                    List.of(
+                            "[0] 0/2 shm rwx------ yes,b c,e [-n, @x y] <typed>",
+                            "[1] 1/2 shm rwx------ yes,b c,e [-n, @x y] <>"),
                     job.out().stream().sorted().toList());
-            assertEquals(List.of("[0] unended", "[1] unended"), job.err().lines().sorted().toList());
+            assertEquals(
+                    List.of("[0] unended", "[1] unended"),
+                    job.err().lines().sorted().toList());
             assertEquals(List.of(), job.filesLeft());
         }
     }
@@ -52,7 +56,9 @@ class RunCommandTest {
                 """.replace("\n", "\r\n"));
         try (var job = run("-n", "3", "--transport", transport, "--tag-output", "Sum.java")) {
             assertEquals(0, job.status(), job.err());
-            assertEquals(List.of("[0] 6!", "[1] 6!", "[2] 6!"), job.out().stream().sorted().toList());
+            assertEquals(
+                    List.of("[0] 6!", "[1] 6!", "[2] 6!"),
+                    job.out().stream().sorted().toList());
             assertEquals("", job.err());
             assertEquals(List.of(), job.filesLeft());
         }
@@ -76,7 +82,13 @@ class RunCommandTest {
         Files.writeString(folder.resolve("Bad.java"), "void main() { int x = \"\"; }");
         try (var job = run("-n", "4", "Bad.java")) {
             assertEquals(1, job.status());
-            assertEquals(1, job.err().lines().filter(line -> line.startsWith("Bad.java:1: error")).count(), job.err());
+            assertEquals(
+                    1,
+                    job.err()
+                            .lines()
+                            .filter(line -> line.startsWith("Bad.java:1: error"))
+                            .count(),
+                    job.err());
             assertEquals(List.of(), job.filesLeft());
         }
     }

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /// Compiles each Java block of the README and the manual as a compact source file, and runs it in a JVM of its own, as
 /// a job of four ranks on threads.
 class ManualTest {
-    private static final Pattern JAVA_BLOCK =
-            Pattern.compile("^[ \\t]*(`{3,})[ \\t]*(?i:java)\\b[^\\n]*\\n(.*?)^[ \\t]*\\1", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern JAVA_BLOCK = Pattern.compile(
+            "^[ \\t]*(`{3,})[ \\t]*(?i:java)\\b[^\\n]*\\n(.*?)^[ \\t]*\\1", Pattern.MULTILINE | Pattern.DOTALL);
     private static final int DEADLINE_SECONDS = 120;
 
     @TempDir
