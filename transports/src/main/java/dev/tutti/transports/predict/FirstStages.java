@@ -3,6 +3,7 @@ package dev.tutti.transports.predict;
 import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Schedule;
+import dev.tutti.network.Network;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -17,18 +18,21 @@ final class FirstStages {
 
     private final GlobalCall call;
     private final Algorithm algorithm;
+    private final boolean needsPasses;
     private final Steps[] built;
     private final long limit = Runtime.getRuntime().maxMemory() / BYTES_PER_VERTEX;
     private final AtomicLong vertices = new AtomicLong();
 
-    private FirstStages(GlobalCall call, Algorithm algorithm) {
+    private FirstStages(Network network, GlobalCall call, Algorithm algorithm) {
+        // The passes change what is copied and reduced, but not which messages wait for which.
+        needsPasses = Double.isFinite(Math.min(network.copyBytesPerSecond(), network.reduceBytesPerSecond()));
         this.call = call;
         this.algorithm = algorithm;
         built = new Steps[call.processes()];
     }
 
-    static Steps[] of(GlobalCall call, Algorithm algorithm) {
-        return new FirstStages(call, algorithm).buildAll();
+    static Steps[] of(Network network, GlobalCall call, Algorithm algorithm) {
+        return new FirstStages(network, call, algorithm).buildAll();
     }
 
     private Steps[] buildAll() {
@@ -47,9 +51,9 @@ final class FirstStages {
     private Steps build(int process) {
         if (built[process] == null) {
             requireRoomFor(vertices.get());
-            Schedule schedule = Schedule.build(algorithm, call.at(process)).optimized();
+            Schedule schedule = Schedule.build(algorithm, call.at(process));
             vertices.addAndGet(schedule.size());
-            built[process] = new Steps(schedule);
+            built[process] = new Steps(needsPasses ? schedule.optimized() : schedule);
         }
         return built[process];
     }

@@ -79,7 +79,7 @@ public final class Replay {
         algorithm.declines(call.at(0)).ifPresent(reason -> {
             throw new IllegalArgumentException(reason);
         });
-        return new Replay(network, call, FirstStages.of(call, algorithm), observer).run();
+        return new Replay(network, call, FirstStages.of(network, call, algorithm), observer).run();
     }
 
     private int hostOf(int process) {
