@@ -2,8 +2,8 @@ package dev.tutti.examples.nas;
 
 /// A complex matrix whose columns are Fourier-transformed all at once. The number of rows is a power of two.
 ///
-/// Each row is a pair of arrays of its own, so a butterfly is a loop over arrays at one index, which is the kind of loop
-/// that the JIT vectorises. It also makes the bit-reversal a matter of swapping references.
+/// Each row is a pair of arrays of its own, so a butterfly is a loop over arrays at one index, which is the kind of
+/// loop that the JIT vectorises. It also makes the bit-reversal a matter of swapping references.
 final class ComplexPlane {
     private static final int TRANSPOSE_ROWS = 4;
 

@@ -40,7 +40,8 @@ public final class ConjugateGradient {
         direction = new double[count];
         product = new double[count];
         wholeVector = new double[SparseRows.paddedLength(n)];
-        gatherDirection = comm.plans().allgatherv(Buf.of(direction), Buf.of(wholeVector).cut(rows.counts(1)));
+        gatherDirection =
+                comm.plans().allgatherv(Buf.of(direction), Buf.of(wholeVector).cut(rows.counts(1)));
     }
 
     /// Takes the problem class.

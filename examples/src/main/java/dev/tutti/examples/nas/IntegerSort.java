@@ -68,15 +68,36 @@ public final class IntegerSort {
     /// Runs the benchmark. Every rank of `comm` must call it.
     public static Outcome run(Communicator comm, ProblemClass size) {
         IntegerSort sort = switch (size) {
-            case S -> new IntegerSort(comm, 16, 11,
-                    new Probe(48427, 0, 1), new Probe(17148, 18, 1), new Probe(23627, 346, 1),
-                    new Probe(62548, 64917, -1), new Probe(4431, 65463, -1));
-            case W -> new IntegerSort(comm, 20, 16,
-                    new Probe(357773, 1247, 1), new Probe(934767, 11696, 1), new Probe(875723, 1039987, -1),
-                    new Probe(898999, 1043896, -1), new Probe(404505, 1048018, -1));
-            case A -> new IntegerSort(comm, 23, 19,
-                    new Probe(2112377, 103, 1), new Probe(662041, 17522, 1), new Probe(5336171, 123927, 1),
-                    new Probe(3642833, 8288933, -1), new Probe(4250760, 8388265, -1));
+            case S ->
+                new IntegerSort(
+                        comm,
+                        16,
+                        11,
+                        new Probe(48427, 0, 1),
+                        new Probe(17148, 18, 1),
+                        new Probe(23627, 346, 1),
+                        new Probe(62548, 64917, -1),
+                        new Probe(4431, 65463, -1));
+            case W ->
+                new IntegerSort(
+                        comm,
+                        20,
+                        16,
+                        new Probe(357773, 1247, 1),
+                        new Probe(934767, 11696, 1),
+                        new Probe(875723, 1039987, -1),
+                        new Probe(898999, 1043896, -1),
+                        new Probe(404505, 1048018, -1));
+            case A ->
+                new IntegerSort(
+                        comm,
+                        23,
+                        19,
+                        new Probe(2112377, 103, 1),
+                        new Probe(662041, 17522, 1),
+                        new Probe(5336171, 123927, 1),
+                        new Probe(3642833, 8288933, -1),
+                        new Probe(4250760, 8388265, -1));
         };
         return sort.solve();
     }
@@ -209,8 +230,8 @@ public final class IntegerSort {
         return passed;
     }
 
-    /// Places this rank's keys by their ranks. Tells whether they follow those of the ranks before in order, and whether
-    /// the job still has the keys that it began with, by their number and sum.
+    /// Places this rank's keys by their ranks. Tells whether they follow those of the ranks before in order, and
+    /// whether the job still has the keys that it began with, by their number and sum.
     private boolean sortsByRank() {
         var placed = new int[receivedCount];
         Arrays.fill(placed, -1);

@@ -44,7 +44,8 @@ final class SparseRows {
     /// Makes `count` rows, from row `first`, of the matrix of order `n`, which is at most 65,536.
     SparseRows(int n, int nonzeros, double shift, int first, int count) {
         Factor[][] touching = factorsByRow(factors(n, nonzeros), first, count);
-        int capacity = Arrays.stream(touching).mapToInt(factors -> factors.length).sum() * (nonzeros + 1);
+        int capacity =
+                Arrays.stream(touching).mapToInt(factors -> factors.length).sum() * (nonzeros + 1);
         rowStarts = new int[count + 1];
         columns = new char[capacity];
         values = new double[capacity];

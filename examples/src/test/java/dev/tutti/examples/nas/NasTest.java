@@ -36,11 +36,15 @@ class NasTest {
     void otherValuesAreNotVerified() {
         var checksums = new double[12];
         Arrays.fill(checksums, 554.6);
-        assertFalse(outcome(2, comm -> new FourierTransform(comm, 16, 8, 4).solve(checksums)).verified());
-        assertFalse(outcome(2, comm -> new ConjugateGradient(comm, 1400, 7, 10).solve(8.59717751)).verified());
+        assertFalse(outcome(2, comm -> new FourierTransform(comm, 16, 8, 4).solve(checksums))
+                .verified());
+        assertFalse(outcome(2, comm -> new ConjugateGradient(comm, 1400, 7, 10).solve(8.59717751))
+                .verified());
         Outcome sort = outcome(2, comm -> new IntegerSort(comm, 16, 11, new IntegerSort.Probe(48427, 1, 1)).solve());
         assertFalse(sort.verified());
-        assertEquals("FAILED", NasMain.report("IS", ProblemClass.S, 2, sort).lines().toList().getLast());
+        assertEquals(
+                "FAILED",
+                NasMain.report("IS", ProblemClass.S, 2, sort).lines().toList().getLast());
     }
 
     private static void assertAllVerify(int ranks, ProblemClass size) {
