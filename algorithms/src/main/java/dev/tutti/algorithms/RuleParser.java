@@ -4,11 +4,10 @@ import dev.tutti.algorithms.Condition.Relation;
 import dev.tutti.core.schedule.Collective;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Reads the rule format. It runs at every start of a JVM, so it does without regular expressions and lambdas.
+/// Reads the rule format. It runs at every start of a JVM, so it does without patterns, streams and lambdas.
 final class RuleParser {
     static final String MAGIC = "tutti-rules";
     static final String VERSION = "1";
@@ -26,9 +25,9 @@ final class RuleParser {
     static List<Rule> parse(String file, String source) {
         List<Rule> rules = new ArrayList<>();
         boolean sawHeader = false;
-        Iterator<String> lines = file.lines().iterator();
-        for (int number = 1; lines.hasNext(); number++) {
-            String content = withoutComment(lines.next().replace(BYTE_ORDER_MARK, ""));
+        String[] lines = file.replace("\r\n", "\n").replace('\r', '\n').split("\n", -1);
+        for (int number = 1; number <= lines.length; number++) {
+            String content = withoutComment(lines[number - 1].replace(BYTE_ORDER_MARK, ""));
             RuleParser line = new RuleParser(content);
             if (line.atEnd()) {
                 continue;

@@ -1,9 +1,7 @@
 package dev.tutti.algorithms;
 
 import dev.tutti.core.schedule.Collective;
-import java.util.EnumSet;
 import java.util.Locale;
-import java.util.Set;
 
 /// The selectors. Each has a rule file, which is named after its constant.
 enum SelectorTable {
@@ -50,7 +48,7 @@ enum SelectorTable {
             case MPICH_INTER_AUTO -> !isScan(collective);
             case SMPI_DEFAULT -> collective == Collective.ALLTOALL;
             case SMPI_AUTOMATIC, SMPI_IMPI, SMPI_MPICH, SMPI_MVAPICH2, SMPI_OMPI ->
-                inSimGrid().contains(collective);
+                isInSimGrid(collective);
         };
     }
 
@@ -58,18 +56,11 @@ enum SelectorTable {
         return collective == Collective.SCAN || collective == Collective.EXSCAN;
     }
 
-    private static Set<Collective> inSimGrid() {
-        return EnumSet.of(
-                Collective.ALLGATHER,
-                Collective.ALLGATHERV,
-                Collective.ALLREDUCE,
-                Collective.ALLTOALL,
-                Collective.ALLTOALLV,
-                Collective.BARRIER,
-                Collective.BCAST,
-                Collective.GATHER,
-                Collective.REDUCE,
-                Collective.REDUCE_SCATTER,
-                Collective.SCATTER);
+    private static boolean isInSimGrid(Collective collective) {
+        return switch (collective) {
+            case BARRIER, BCAST, GATHER, SCATTER, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV -> true;
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER -> true;
+            default -> false;
+        };
     }
 }
