@@ -34,7 +34,8 @@ public final class Catalogue {
     /// catalogue loads its parts as they are needed, so keep it.
     public static Catalogue standard() {
         BuiltIns builtIns = new BuiltIns();
-        return new Catalogue(builtIns, new Provided(Thread.currentThread().getContextClassLoader(), builtIns), List.of());
+        return new Catalogue(
+                builtIns, new Provided(Thread.currentThread().getContextClassLoader(), builtIns), List.of());
     }
 
     /// This catalogue with one more algorithm for intra-communicators.
@@ -48,7 +49,8 @@ public final class Catalogue {
     ///
     /// @throws IllegalArgumentException if its name is taken
     public Catalogue with(CatalogueEntry entry) {
-        CatalogueEntry taken = lookUp(entry.collective(), AlgorithmName.parse(entry.name()).key());
+        CatalogueEntry taken =
+                lookUp(entry.collective(), AlgorithmName.parse(entry.name()).key());
         if (taken != null) {
             throw new IllegalArgumentException(entry.collective() + " already has an entry named " + taken.name());
         }
@@ -69,7 +71,8 @@ public final class Catalogue {
         return Stream.of(builtIns.of(collective).values(), registered, providedEntries())
                 .flatMap(group -> group.stream())
                 .filter(entry -> entry.collective() == collective)
-                .sorted(Comparator.comparing((CatalogueEntry entry) -> entry.name().contains(":"))
+                .sorted(Comparator.comparing(
+                                (CatalogueEntry entry) -> entry.name().contains(":"))
                         .thenComparing(CatalogueEntry::name, String.CASE_INSENSITIVE_ORDER))
                 .toList();
     }
@@ -130,7 +133,9 @@ public final class Catalogue {
         for (String parameter : name.parameters().keySet()) {
             if (!known.contains(parameter)) {
                 throw new IllegalArgumentException(entry + " has no parameter " + Spelling.quote(parameter)
-                        + (known.isEmpty() ? "; it takes none" : "; the nearest are " + Spelling.nearest(parameter, known)));
+                        + (known.isEmpty()
+                                ? "; it takes none"
+                                : "; the nearest are " + Spelling.nearest(parameter, known)));
             }
         }
         return ((PresetEntry) entry).with(name.parameters());

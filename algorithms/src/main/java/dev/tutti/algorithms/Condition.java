@@ -38,12 +38,11 @@ record Condition(Fact fact, Relation relation, long value) {
         if (fact.isFlag()) {
             return value == 0 ? "!".concat(fact.toString()) : fact.toString();
         }
-        String amount =
-                switch (fact) {
-                    case TRANSPORT -> Environment.TRANSPORTS.get((int) value);
-                    case BYTES, TOTAL_BYTES -> Amounts.formatBytes(value);
-                    default -> Long.toString(value);
-                };
+        String amount = switch (fact) {
+            case TRANSPORT -> Environment.TRANSPORTS.get((int) value);
+            case BYTES, TOTAL_BYTES -> Amounts.formatBytes(value);
+            default -> Long.toString(value);
+        };
         return String.join("", fact.toString(), relation.symbol, amount);
     }
 }

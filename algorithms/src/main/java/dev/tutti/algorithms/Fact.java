@@ -48,7 +48,8 @@ enum Fact {
             }
         }
         throw new IllegalArgumentException("unknown condition " + Spelling.quote(name) + "; the nearest are "
-                + Spelling.nearest(name, Arrays.stream(values()).map(Fact::toString).toList()));
+                + Spelling.nearest(
+                        name, Arrays.stream(values()).map(Fact::toString).toList()));
     }
 
     boolean isFlag() {

@@ -119,9 +119,10 @@ public final class Rules {
     public long fingerprint() {
         long hash = 0;
         for (Rule rule : rules) {
-            hash = mix(hash, rule.collective().ordinal());
+            hash = mix(hash, rule.collective().name().hashCode());
             for (Condition condition : rule.conditions()) {
-                hash = mix(mix(hash, condition.fact().ordinal()), condition.relation().ordinal());
+                hash = mix(hash, condition.fact().name().hashCode());
+                hash = mix(hash, condition.relation().name().hashCode());
                 hash = mix(hash, condition.value());
             }
             for (AlgorithmName name : rule.candidates()) {

@@ -93,7 +93,8 @@ final class Selection {
     private List<Choice> candidatesToTime() {
         return catalogue.entries(call.collective()).stream()
                 .filter(entry -> entry instanceof PresetEntry)
-                .filter(entry -> entry.name().startsWith(TIMED_PREFIX) && !entry.name().equals(NOT_TIMED))
+                .filter(entry ->
+                        entry.name().startsWith(TIMED_PREFIX) && !entry.name().equals(NOT_TIMED))
                 .filter(entry -> entry.algorithm().declines(call).isEmpty())
                 .map(entry -> new Choice(entry, List.of(new Step.Chosen(entry)), List.of()))
                 .toList();

@@ -47,8 +47,7 @@ enum SelectorTable {
             case MPICH_AUTO, MPICH_NB -> true;
             case MPICH_INTER_AUTO -> !isScan(collective);
             case SMPI_DEFAULT -> collective == Collective.ALLTOALL;
-            case SMPI_AUTOMATIC, SMPI_IMPI, SMPI_MPICH, SMPI_MVAPICH2, SMPI_OMPI ->
-                isInSimGrid(collective);
+            case SMPI_AUTOMATIC, SMPI_IMPI, SMPI_MPICH, SMPI_MVAPICH2, SMPI_OMPI -> isInSimGrid(collective);
         };
     }
 

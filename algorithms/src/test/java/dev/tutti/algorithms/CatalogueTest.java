@@ -46,7 +46,11 @@ class CatalogueTest {
         assertEquals(
                 Map.of(EntryKind.ALGORITHM, 219L, EntryKind.SELECTOR, 98L, EntryKind.WRAPPER, 24L),
                 named.stream().collect(Collectors.groupingBy(CatalogueEntry::kind, Collectors.counting())));
-        assertEquals(157, named.stream().filter(entry -> entry.name().startsWith("mpich:")).count());
+        assertEquals(
+                157,
+                named.stream()
+                        .filter(entry -> entry.name().startsWith("mpich:"))
+                        .count());
     }
 
     @Test
@@ -63,14 +67,17 @@ class CatalogueTest {
         CatalogueEntry tree = catalogue.find(BCAST, " MPICH : Tree ( Segment = 8 kib, RADIX=4 ) ");
         assertEquals("mpich:tree(radix=4,segment=8KiB)", tree.name());
         assertEquals(8192L, tree.parameters().get("segment"));
-        assertEquals("smpi:SMP_binomial", catalogue.find(BCAST, "smpi:smp-binomial()").name());
+        assertEquals(
+                "smpi:SMP_binomial",
+                catalogue.find(BCAST, "smpi:smp-binomial()").name());
         assertEquals("mpich:tree", catalogue.find(BCAST, "mpich:tree(radix=2)").name());
     }
 
     @Test
     void parametersReachTheGenerator() {
         Call root = GlobalCall.of(BCAST, 2).withCount(4096).at(0);
-        Algorithm inFourSegments = catalogue.force(root, "mpich:tree(segment=8KiB)").algorithm();
+        Algorithm inFourSegments =
+                catalogue.force(root, "mpich:tree(segment=8KiB)").algorithm();
         assertEquals(4, Schedule.build(inFourSegments, root).size());
     }
 
@@ -171,9 +178,12 @@ class CatalogueTest {
     void providersAreFoundThroughTheContextClassLoader() throws IOException {
         try (URLClassLoader loader = loaderWith(QuietBarrier.class.getName())) {
             Catalogue provided = standardUnder(loader);
-            assertEquals("quiet", provided.force(GlobalCall.of(BARRIER, 1).at(0), "quiet").name());
+            assertEquals(
+                    "quiet",
+                    provided.force(GlobalCall.of(BARRIER, 1).at(0), "quiet").name());
             assertEquals(catalogue.entries().size() + 1, provided.entries().size());
-            assertFalse(provided.entries(BCAST).stream().anyMatch(entry -> entry.name().equals("quiet")));
+            assertFalse(provided.entries(BCAST).stream()
+                    .anyMatch(entry -> entry.name().equals("quiet")));
         }
     }
 

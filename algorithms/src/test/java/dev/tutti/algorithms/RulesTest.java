@@ -51,7 +51,9 @@ class RulesTest {
     @MethodSource("otherSpellings")
     void aFileReadsTheSameHoweverItWasSaved(String text) throws IOException {
         Rules rules = Rules.load(Files.writeString(folder.resolve("saved.rules"), text));
-        assertEquals(FILE.toLowerCase(Locale.ROOT).replace('-', '_'), rules.toString().toLowerCase(Locale.ROOT).replace('-', '_'));
+        assertEquals(
+                FILE.toLowerCase(Locale.ROOT).replace('-', '_'),
+                rules.toString().toLowerCase(Locale.ROOT).replace('-', '_'));
         assertEquals(Rules.parse(FILE).fingerprint(), rules.fingerprint());
     }
 
@@ -67,7 +69,8 @@ class RulesTest {
     void layersKeepTheirOrder() {
         Rules upper = Rules.parse("tutti-rules 1\nbcast -> a");
         Rules lower = Rules.parse("tutti-rules 1\nbcast -> b");
-        assertEquals("tutti-rules 1\nbcast -> a\nbcast -> b\n", upper.over(lower).toString());
+        assertEquals(
+                "tutti-rules 1\nbcast -> a\nbcast -> b\n", upper.over(lower).toString());
         assertNotEquals(upper.over(lower).fingerprint(), lower.over(upper).fingerprint());
     }
 

@@ -121,7 +121,10 @@ class SelectorsTest {
     void layoutsAndOrderedOperationsChooseAsInTheOriginals(
             String selector, String collective, int ranks, int perHost, String expected) {
         Hosts hosts = Hosts.blocked(ranks, perHost);
-        assertChooses(expected, selector, GlobalCall.of(Collective.named(collective), hosts).withUserOp(false));
+        assertChooses(
+                expected,
+                selector,
+                GlobalCall.of(Collective.named(collective), hosts).withUserOp(false));
     }
 
     @Test
@@ -190,7 +193,8 @@ class SelectorsTest {
                 Rules rules = Rules.defaults().on(transport, oversubscribed);
                 for (GlobalCall call : calls(collective, new long[] {0, 1000, 1 << 22})) {
                     Set<String> names = IntStream.of(0, 1 % call.processes(), call.processes() - 1)
-                            .mapToObj(process -> CATALOGUE.choose(call.at(process), rules).name())
+                            .mapToObj(process ->
+                                    CATALOGUE.choose(call.at(process), rules).name())
                             .collect(Collectors.toSet());
                     assertEquals(1, names.size(), () -> names + " in " + call);
                     assertFalse(names.iterator().next().contains(":"), () -> names + " is no plain name");
@@ -214,7 +218,9 @@ class SelectorsTest {
                 shapes.add(GlobalCall.of(collective, Hosts.blocked(ranks, perHost)));
             }
             int hosts = Math.max(1, ranks / 2);
-            shapes.add(GlobalCall.of(collective, Hosts.of(IntStream.range(0, ranks).map(r -> r % hosts).toArray())));
+            shapes.add(GlobalCall.of(
+                    collective,
+                    Hosts.of(IntStream.range(0, ranks).map(r -> r % hosts).toArray())));
         }
         List<GlobalCall> calls = new ArrayList<>();
         for (GlobalCall shape : shapes) {
