@@ -37,6 +37,10 @@ record Reception(boolean patient, Service service, Consumer<ScheduleBuilder> aft
         Seat.assign(s, batch);
         service.build(batch, s);
         int[] served = Arrays.stream(batch).sorted().toArray();
-        await(Arrays.stream(unserved).filter(rank -> Arrays.binarySearch(served, rank) < 0).toArray(), s);
+        await(
+                Arrays.stream(unserved)
+                        .filter(rank -> Arrays.binarySearch(served, rank) < 0)
+                        .toArray(),
+                s);
     }
 }

@@ -15,7 +15,8 @@ public record AlltoallThenAllgather(Algorithm alltoall, AllgatherPattern allgath
     @Override
     public void build(Call call, ScheduleBuilder s) {
         Chunks operands = Chunks.inScratch(s, s.size(), Math.ceilDiv(call.count(), s.size()));
-        Team.of(call, s).alltoall(alltoall, padded(s, call.input(), operands.whole().length()), operands.whole());
+        Team.of(call, s)
+                .alltoall(alltoall, padded(s, call.input(), operands.whole().length()), operands.whole());
         s.fence();
         Chunks output = Cut.LAST_SHORTER.apply(call.output(), s.size());
         Region mine = output.get(s.rank());

@@ -21,7 +21,8 @@ public record ScatterThenAllgather(RunShape shape, AllgatherPattern allgather) i
         Chunks pieces = Cut.LAST_SHORTER.apply(call.output(), s.size());
         scatter(fromRoot, shape, pieces, true);
         s.fence();
-        allgather.spread(fromRoot, call.isRoot() ? Shares.complete(fromRoot, pieces) : Shares.inPlace(fromRoot, pieces));
+        allgather.spread(
+                fromRoot, call.isRoot() ? Shares.complete(fromRoot, pieces) : Shares.inPlace(fromRoot, pieces));
     }
 
     static ScheduleBuilder countedFromRoot(Call call, ScheduleBuilder s) {

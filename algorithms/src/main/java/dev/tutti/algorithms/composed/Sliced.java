@@ -19,13 +19,18 @@ public record Sliced(Algorithm pattern, SegmentSize segments, int window) implem
             return;
         }
         boolean hasOutput = call.outputCounts().size() > 0;
-        Call.Builder slices = Team.of(call, s).describe(call.collective()).root(call.root()).inPlace(call.isInPlace());
+        Call.Builder slices =
+                Team.of(call, s).describe(call.collective()).root(call.root()).inPlace(call.isInPlace());
         Lane lane = s.lane(window);
         long done = 0;
         for (Region input : call.input().segments(segment * s.size())) {
             Counts counts = Team.one(input);
             Region output = hasOutput ? call.output().slice(done, input.length()) : Region.EMPTY;
-            lane.nest(pattern, slices.counts(counts, hasOutput ? counts : Counts.NONE).build(), input, output);
+            lane.nest(
+                    pattern,
+                    slices.counts(counts, hasOutput ? counts : Counts.NONE).build(),
+                    input,
+                    output);
             done += input.length();
         }
     }

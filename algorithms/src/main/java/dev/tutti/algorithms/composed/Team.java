@@ -39,7 +39,8 @@ public final class Team {
     /// One rank of each host, this one among them.
     public static Team acrossHosts(Call call, ScheduleBuilder s, IntUnaryOperator rankOnHost) {
         Hosts hosts = call.hosts();
-        return new Team(call, s.among(hosts.count(), hosts.hostOf(s.rank()), rankOnHost), Hosts.blocked(hosts.count(), 1));
+        return new Team(
+                call, s.among(hosts.count(), hosts.hostOf(s.rank()), rankOnHost), Hosts.blocked(hosts.count(), 1));
     }
 
     /// This rank's number in the team.
@@ -77,14 +78,18 @@ public final class Team {
     /// A bcast of `buffer`.
     public void bcast(Algorithm algorithm, Region buffer, int root) {
         s.fence();
-        Call call = describe(Collective.BCAST).root(root).counts(Counts.NONE, one(buffer)).build();
+        Call call = describe(Collective.BCAST)
+                .root(root)
+                .counts(Counts.NONE, one(buffer))
+                .build();
         s.nest(algorithm, call, buffer, buffer);
     }
 
     /// A reduce; only the root uses `output`.
     public void reduce(Algorithm algorithm, Region input, Region output, int root) {
         boolean isRoot = rank() == root;
-        Call.Builder call = describe(Collective.REDUCE).root(root).counts(one(input), isRoot ? one(output) : Counts.NONE);
+        Call.Builder call =
+                describe(Collective.REDUCE).root(root).counts(one(input), isRoot ? one(output) : Counts.NONE);
         run(algorithm, call, input, isRoot ? output : Region.EMPTY);
     }
 
@@ -101,14 +106,16 @@ public final class Team {
     /// A gather, or a gatherv if `uneven`; only the root uses `output` and `blocks`.
     public void gather(Algorithm algorithm, boolean uneven, Region input, Region output, Counts blocks, int root) {
         boolean isRoot = rank() == root;
-        Call.Builder call = describe(uneven ? Collective.GATHERV : Collective.GATHER).root(root);
+        Call.Builder call =
+                describe(uneven ? Collective.GATHERV : Collective.GATHER).root(root);
         run(algorithm, call.counts(one(input), isRoot ? blocks : Counts.NONE), input, isRoot ? output : Region.EMPTY);
     }
 
     /// A scatter, or a scatterv if `uneven`; only the root uses `input` and `blocks`.
     public void scatter(Algorithm algorithm, boolean uneven, Region input, Counts blocks, Region output, int root) {
         boolean isRoot = rank() == root;
-        Call.Builder call = describe(uneven ? Collective.SCATTERV : Collective.SCATTER).root(root);
+        Call.Builder call =
+                describe(uneven ? Collective.SCATTERV : Collective.SCATTER).root(root);
         run(algorithm, call.counts(isRoot ? blocks : Counts.NONE, one(output)), isRoot ? input : Region.EMPTY, output);
     }
 

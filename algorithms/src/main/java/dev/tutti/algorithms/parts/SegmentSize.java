@@ -7,15 +7,17 @@ import java.util.List;
 /// How long the pieces of a pipelined message are.
 @FunctionalInterface
 public interface SegmentSize {
-    /// No pipelining.
-    SegmentSize WHOLE = new Fixed(0);
-
     /// The same number of bytes for every call.
     record Fixed(long bytes) implements SegmentSize {
         @Override
         public long bytes(Call call) {
             return bytes;
         }
+    }
+
+    /// No pipelining.
+    static SegmentSize whole() {
+        return new Fixed(0);
     }
 
     /// The bytes in a piece, or 0 for one piece.

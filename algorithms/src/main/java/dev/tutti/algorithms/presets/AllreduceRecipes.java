@@ -53,10 +53,12 @@ enum AllreduceRecipes implements Recipe {
     DOUBLING(Family.RECURSIVE_EXCHANGE
             .row("Ranks that differ in one digit swap and combine whole vectors, digit by digit; spare ranks hand in"
                     + " theirs and are sent the result.")
-            .as("recursive-doubling mpich:recursive_doubling mpich:recexch_single_buffer smpi:rdb", ALLREDUCE).radix(2)),
+            .as("recursive-doubling mpich:recursive_doubling mpich:recexch_single_buffer smpi:rdb", ALLREDUCE)
+            .radix(2)),
     DOUBLING_BUFFERED(Family.RECURSIVE_EXCHANGE
             .row("As recursive-doubling, with a buffer for every receive, so that all are posted from the start.")
-            .as("mpich:recexch_multiple_buffer", ALLREDUCE).radix(2)),
+            .as("mpich:recexch_multiple_buffer", ALLREDUCE)
+            .radix(2)),
     HALVING(Family.RECURSIVE_EXCHANGE
             .row("Recursive halving leaves each of a power of two of ranks one finished chunk, and recursive doubling"
                     + " spreads them; spare ranks sit out.")
@@ -64,7 +66,9 @@ enum AllreduceRecipes implements Recipe {
     SEGMENTED_HALVING(Family.RECURSIVE_EXCHANGE
             .row("halving-doubling on one slice after another, with a segment for each rank, so that a piece stays in"
                     + " cache until it is sent on.")
-            .as("segmented-halving-doubling", ALLREDUCE).segmentKib(128).window(2)),
+            .as("segmented-halving-doubling", ALLREDUCE)
+            .segmentKib(128)
+            .window(2)),
     MPICH_HALVING(Family.RECURSIVE_EXCHANGE
             .row("halving-doubling one step at a time, over nearly equal chunks.")
             .as("mpich:reduce_scatter_allgather", ALLREDUCE)),
@@ -81,7 +85,8 @@ enum AllreduceRecipes implements Recipe {
     HALVING_THEN_LINEAR(Family.COMPOSED
             .row("Recursive halving, farthest partner first, after which each rank sends its chunk straight to all"
                     + " others. Chunks differ in length rather than being padded.")
-            .as("smpi:rab1", ALLREDUCE).needs(Need.POW2, Need.COMMUTATIVE)),
+            .as("smpi:rab1", ALLREDUCE)
+            .needs(Need.POW2, Need.COMMUTATIVE)),
     ALLTOALL_THEN_LINEAR(Family.COMPOSED
             .row("An alltoall, as smpi:default chooses, brings each rank the operands of one chunk, which it combines"
                     + " and sends straight to all others.")
@@ -93,31 +98,46 @@ enum AllreduceRecipes implements Recipe {
     SEGMENTED_PAIRWISE(Family.COMPOSED
             .row("pairwise on one slice after another, with a segment for each rank, so that a piece stays in cache"
                     + " until it is sent on.")
-            .as("segmented-pairwise", ALLREDUCE).segmentKib(128).window(2)),
+            .as("segmented-pairwise", ALLREDUCE)
+            .segmentKib(128)
+            .window(2)),
     RING(Family.RING
             .row("Each chunk goes round the ring once to be combined and once more to be copied.")
-            .as("ring", ALLREDUCE).needs(Need.COMMUTATIVE)),
+            .as("ring", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)),
     SEGMENTED_RING(Family.RING
             .row("ring on one slice after another, with a segment for each rank, so that a piece stays in cache until"
                     + " it is sent on.")
-            .as("segmented-ring", ALLREDUCE).needs(Need.COMMUTATIVE).segmentKib(128).window(2)),
+            .as("segmented-ring", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(128)
+            .window(2)),
     RING_LOCKSTEP(Family.RING
             .row("ring one step at a time. A remainder lengthens the first chunks, and gets no pass of its own.")
-            .as("smpi:lr", ALLREDUCE).needs(Need.COMMUTATIVE)),
+            .as("smpi:lr", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)),
     RING_PHASED(Family.RING
             .row("A ring whose combining pass is made once for each segment of the chunks, followed by one copying"
                     + " pass of whole chunks.")
-            .as("smpi:ompi_ring_segmented", ALLREDUCE).needs(Need.COMMUTATIVE).segmentKib(1024)),
+            .as("smpi:ompi_ring_segmented", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(1024)),
     BINOMIAL(Family.TREE
             .row("Vectors are combined up the binomial (k-nomial) tree to rank 0, and the result descends it.")
-            .as("binomial", ALLREDUCE).radix(2).segmentKib(0)),
+            .as("binomial", ALLREDUCE)
+            .radix(2)
+            .segmentKib(0)),
     HEAP(Family.TREE
             .row("Up a k-ary heap to rank 0 and down again, combining children in a fixed order; mpich:tree_knomial if"
                     + " the operation is not commutative.")
-            .as("mpich:tree_kary", ALLREDUCE).radix(2).segmentKib(0)),
+            .as("mpich:tree_kary", ALLREDUCE)
+            .radix(2)
+            .segmentKib(0)),
     PREORDER(Family.TREE
             .row("Up the preorder k-nomial tree to rank 0 and down again, combining children in rank order.")
-            .as("mpich:tree_knomial", ALLREDUCE).radix(2).segmentKib(0)),
+            .as("mpich:tree_knomial", ALLREDUCE)
+            .radix(2)
+            .segmentKib(0)),
     NAIVE(Family.COMPOSED
             .row("A reduce to rank 0 and a bcast from it, each as mpich:auto chooses.")
             .as("mpich:naive", ALLREDUCE)),
@@ -131,41 +151,52 @@ enum AllreduceRecipes implements Recipe {
     MPICH_SMP(Family.TWO_LEVEL
             .row("A reduce inside each host, an allreduce among the leaders and a bcast inside each host, all as"
                     + " mpich:auto chooses.")
-            .as("mpich:smp", ALLREDUCE).needs(Need.COMMUTATIVE)),
+            .as("mpich:smp", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)),
     MVAPICH(Family.TWO_LEVEL
             .row("Each host makes a whole allreduce (smpi:rdb up to 2 KiB, then smpi:rab_rdb), the leaders run"
                     + " smpi:rdb, and a binomial tree spreads the result in each host.")
-            .as("smpi:mvapich2_two_level", ALLREDUCE).needs(Need.COMMUTATIVE)),
+            .as("smpi:mvapich2_two_level", ALLREDUCE)
+            .needs(Need.COMMUTATIVE)),
     SMP_BINOMIAL(Family.TWO_LEVEL
             .row("Up a binomial tree inside each host and one over the leaders, and down both again.")
-            .as("smpi:smp_binomial", ALLREDUCE).needs(Need.UNIFORM_HOSTS)),
+            .as("smpi:smp_binomial", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS)),
     SMP_PIPELINE(Family.TWO_LEVEL
             .row("smpi:smp_binomial with segments of 4096 elements following each other up and down the trees.")
-            .as("smpi:smp_binomial_pipeline", ALLREDUCE).needs(Need.UNIFORM_HOSTS)),
+            .as("smpi:smp_binomial_pipeline", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS)),
     SMP_DOUBLING(Family.TWO_LEVEL
             .row("Binomial trees up and down inside each host, with recursive doubling among the leaders in between.")
-            .as("smpi:smp_rdb", ALLREDUCE).needs(Need.UNIFORM_HOSTS)),
+            .as("smpi:smp_rdb", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS)),
     SMP_RING(Family.TWO_LEVEL
             .row("Binomial trees up and down inside each host, with a ring over nearly equal chunks among the leaders"
                     + " in between.")
-            .as("smpi:smp_rsag", ALLREDUCE).needs(Need.UNIFORM_HOSTS, Need.COMMUTATIVE)),
+            .as("smpi:smp_rsag", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS, Need.COMMUTATIVE)),
     SMP_RING_LAST_LONGER(Family.TWO_LEVEL
             .row("smpi:smp_rsag with the whole remainder in the last chunk.")
-            .as("smpi:smp_rsag_lr", ALLREDUCE).needs(Need.UNIFORM_HOSTS, Need.COMMUTATIVE)),
+            .as("smpi:smp_rsag_lr", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS, Need.COMMUTATIVE)),
     SMP_HALVING(Family.TWO_LEVEL
             .row("Binomial trees up and down inside each host, with halving and doubling among the leaders in between.")
-            .as("smpi:smp_rsag_rab", ALLREDUCE).needs(Need.UNIFORM_HOSTS, Need.POW2)),
+            .as("smpi:smp_rsag_rab", ALLREDUCE)
+            .needs(Need.UNIFORM_HOSTS, Need.POW2)),
     INTER(Family.COMPOSED
             .row("Each group reduces to its rank 0; those two swap, and broadcast what they get.")
-            .as("inter", ALLREDUCE).onlyInter()),
+            .as("inter", ALLREDUCE)
+            .onlyInter()),
     MPICH_INTER_SWAP(Family.COMPOSED
             .row("Each group reduces to its rank 0; those two swap, and broadcast what they get. mpich:auto chooses"
                     + " the stages.")
-            .as("mpich:inter_reduce_exchange_bcast", ALLREDUCE).onlyInter()),
+            .as("mpich:inter_reduce_exchange_bcast", ALLREDUCE)
+            .onlyInter()),
     MPICH_INTER_IN_TURN(Family.COMPOSED
             .row("Each group reduces to its rank 0, the high group's result crosses first, and each rank 0 broadcasts"
                     + " what it gets.")
-            .as("mpich:inter_remote_reduce_local_bcast", ALLREDUCE).onlyInter());
+            .as("mpich:inter_remote_reduce_local_bcast", ALLREDUCE)
+            .onlyInter());
 
     private final Row row;
 
@@ -191,22 +222,34 @@ enum AllreduceRecipes implements Recipe {
             case SMPI_HALVING -> rabRdb();
             case MVAPICH_HALVING -> AllreduceRecipes::halveIfLongEnough;
             case RABENSEIFNER -> new HalvingDoubling(Folding.SPLIT, Cut.HALVED, Pacing.LOCKSTEP);
-            case HALVING_THEN_LINEAR -> new ReduceScatterThenAllgather(new RecursiveHalving(2, Pacing.LOCKSTEP), Stages.linearAllgather(), Cut.EVEN);
-            case ALLTOALL_THEN_LINEAR -> new AlltoallThenAllgather(p.chosenBy("smpi:default"), Stages.linearAllgather());
+            case HALVING_THEN_LINEAR ->
+                new ReduceScatterThenAllgather(
+                        new RecursiveHalving(2, Pacing.LOCKSTEP), Stages.linearAllgather(), Cut.EVEN);
+            case ALLTOALL_THEN_LINEAR ->
+                new AlltoallThenAllgather(p.chosenBy("smpi:default"), Stages.linearAllgather());
             case PAIRWISE -> pairwise();
             case SEGMENTED_PAIRWISE -> new Sliced(pairwise(), p.segments(), p.window());
             case RING -> ring(Pacing.FLOWING, Cut.EVEN);
             case SEGMENTED_RING -> new Sliced(ring(Pacing.FLOWING, Cut.EVEN), p.segments(), p.window());
             case RING_LOCKSTEP -> ring(Pacing.LOCKSTEP, Cut.EVEN);
             case RING_PHASED -> new PhasedRingAllreduce(p.segments());
-            case BINOMIAL -> new TreeAllreduce(new TreeReduce(new Knomial(p.radix()), p.segments(), 1, 2), Fanout.LEVEL);
-            case HEAP -> new ByOperation(upAndDown(new Heap(p.radix()), p), upAndDown(new PreorderKnomial(p.radix()), p));
+            case BINOMIAL ->
+                new TreeAllreduce(new TreeReduce(new Knomial(p.radix()), p.segments(), 1, 2), Fanout.LEVEL);
+            case HEAP ->
+                new ByOperation(upAndDown(new Heap(p.radix()), p), upAndDown(new PreorderKnomial(p.radix()), p));
             case PREORDER -> upAndDown(new PreorderKnomial(p.radix()), p);
             case NAIVE -> new ReduceThenBcast(p.mpichAuto(), p.mpichAuto());
             case REDUCE_BCAST -> new ReduceThenBcast(Stages.bufferedReduce(), Stages.binomialBcast());
-            case TWO_LEVEL -> new TwoLevelAllreduce(Stages.reduceOfAnySize(), false, Stages.allreduceOfAnySize(), Stages.linearBcast());
+            case TWO_LEVEL ->
+                new TwoLevelAllreduce(
+                        Stages.reduceOfAnySize(), false, Stages.allreduceOfAnySize(), Stages.linearBcast());
             case MPICH_SMP -> new TwoLevelAllreduce(p.mpichAuto(), false, p.mpichAuto(), p.mpichAuto());
-            case MVAPICH -> new TwoLevelAllreduce(new BySize(2 * Stages.KIB, Stages.recursiveDoubling(), rabRdb()), true, Stages.recursiveDoubling(), Stages.binomialBcast());
+            case MVAPICH ->
+                new TwoLevelAllreduce(
+                        new BySize(2 * Stages.KIB, Stages.recursiveDoubling(), rabRdb()),
+                        true,
+                        Stages.recursiveDoubling(),
+                        Stages.binomialBcast());
             case SMP_BINOMIAL -> hostTrees(SegmentSize.WHOLE);
             case SMP_PIPELINE -> hostTrees(call -> 4096L * call.elementBytes());
             case SMP_DOUBLING -> betweenBinomials(Stages.recursiveDoubling());

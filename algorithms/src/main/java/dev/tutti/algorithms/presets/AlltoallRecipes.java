@@ -20,54 +20,69 @@ import dev.tutti.core.schedule.Algorithm;
 enum AlltoallRecipes implements Recipe {
     LINEAR(Family.LINEAR
             .row("Every block goes straight to its owner, all at once, starting with the rank before.")
-            .as("linear", ALLTOALL, ALLTOALLV, ALLTOALLW).as("smpi:basic_linear", ALLTOALL)),
+            .as("linear", ALLTOALL, ALLTOALLV, ALLTOALLW)
+            .as("smpi:basic_linear", ALLTOALL)),
     LINEAR_RANK_ORDER(Family.LINEAR
             .row("Every block, empty or not, goes straight to its owner, all at once, starting with rank 0.")
             .as("smpi:default smpi:ompi_basic_linear", ALLTOALLV)),
     PAIRWISE(Family.PAIRWISE
             .row("One partner a step: by XOR on a power of two of ranks, otherwise by shifts, or in place by mutual"
                     + " swaps through one spare block.")
-            .as("pairwise", ALLTOALL, ALLTOALLV, ALLTOALLW).window(1)),
+            .as("pairwise", ALLTOALL, ALLTOALLV, ALLTOALLW)
+            .window(1)),
     MPICH_PAIRWISE(Family.PAIRWISE
             .row("One block out and one in a step: by XOR on a power of two of ranks, otherwise by shifts.")
             .as("mpich:pairwise", ALLTOALL)),
     IN_PLACE(Family.PAIRWISE
             .row("A rank swaps blocks with each of the others in rank order, through one spare block.")
-            .as("mpich:inplace mpich:pairwise_sendrecv_replace", ALLTOALL, ALLTOALLV, ALLTOALLW).needs(Need.IN_PLACE)),
+            .as("mpich:inplace mpich:pairwise_sendrecv_replace", ALLTOALL, ALLTOALLV, ALLTOALLW)
+            .needs(Need.IN_PLACE)),
     WIDE_WINDOWS(Family.PAIRWISE
             .row("Shifts, sending backwards, in batches of 32 that each complete before the next starts.")
-            .as("mpich:permuted_sendrecv mpich:scattered", ALLTOALL).window(32)),
+            .as("mpich:permuted_sendrecv mpich:scattered", ALLTOALL)
+            .window(32)),
     WIDE_WINDOWS_UNLESS_EMPTY(Family.PAIRWISE
             .row("Shifts, sending backwards, in batches of 32 that each complete before the next starts; an empty"
                     + " block is no message.")
-            .as("mpich:blocked mpich:scattered", ALLTOALLV, ALLTOALLW).window(32)),
+            .as("mpich:blocked mpich:scattered", ALLTOALLV, ALLTOALLW)
+            .window(32)),
     NARROW_WINDOWS(Family.PAIRWISE
             .row("Every block goes straight to its owner: shifts, sending backwards, in batches of 4 that each"
                     + " complete before the next starts.")
-            .as("smpi:mvapich2_scatter_dest", ALLTOALL).as("smpi:bruck", ALLTOALLV).window(4)),
+            .as("smpi:mvapich2_scatter_dest", ALLTOALL)
+            .as("smpi:bruck", ALLTOALLV)
+            .window(4)),
     PAIRS(Family.PAIRWISE
             .row("In step i a rank swaps a block with the rank whose number is its own XOR i.")
-            .as("smpi:pair", ALLTOALL, ALLTOALLV).needs(Need.POW2).window(1)),
+            .as("smpi:pair", ALLTOALL, ALLTOALLV)
+            .needs(Need.POW2)
+            .window(1)),
     PAIRS_AT_ONCE(Family.PAIRWISE
             .row("The swaps of smpi:pair all at once, as ordinary messages in place of the original's one-sided"
                     + " writes.")
-            .as("smpi:pair_rma", ALLTOALL).needs(Need.POW2)),
+            .as("smpi:pair_rma", ALLTOALL)
+            .needs(Need.POW2)),
     PAIRS_TOKENS(Family.PAIRWISE
             .row("The swaps of smpi:pair; after the first, partners trade a signal before their blocks.")
-            .as("smpi:pair_light_barrier", ALLTOALL, ALLTOALLV).needs(Need.POW2)),
+            .as("smpi:pair_light_barrier", ALLTOALL, ALLTOALLV)
+            .needs(Need.POW2)),
     PAIRS_BARRIERS(Family.PAIRWISE
             .row("The swaps of smpi:pair, with a barrier through rank 0 at the start and one before each.")
-            .as("smpi:pair_mpi_barrier", ALLTOALL, ALLTOALLV).needs(Need.POW2)),
+            .as("smpi:pair_mpi_barrier", ALLTOALL, ALLTOALLV)
+            .needs(Need.POW2)),
     PAIRS_ONE_BARRIER(Family.PAIRWISE
             .row("The swaps of smpi:pair, with a barrier through rank 0 at the start.")
-            .as("smpi:pair_one_barrier", ALLTOALL, ALLTOALLV).needs(Need.POW2)),
+            .as("smpi:pair_one_barrier", ALLTOALL, ALLTOALLV)
+            .needs(Need.POW2)),
     SHIFTS(Family.PAIRWISE
             .row("In step i a rank sends a block to the rank i places on, and gets one from the rank i places back.")
-            .as("smpi:ring", ALLTOALL).window(1)),
+            .as("smpi:ring", ALLTOALL)
+            .window(1)),
     SHIFTS_OR_PAIRS(Family.PAIRWISE
             .row("In step i a rank sends a block to the rank i places on or, as the original does on a power of two of"
                     + " ranks, swaps one with the rank whose number is its own XOR i.")
-            .as("smpi:ring", ALLTOALLV).window(1)),
+            .as("smpi:ring", ALLTOALLV)
+            .window(1)),
     SHIFTS_TOKENS(Family.PAIRWISE
             .row("The shifts of smpi:ring; after the first, a block leaves only when its owner has signalled for it.")
             .as("smpi:ring_light_barrier", ALLTOALL, ALLTOALLV)),
@@ -80,24 +95,30 @@ enum AlltoallRecipes implements Recipe {
     BRUCK(Family.BRUCK
             .row("A block covers the distance to its owner digit by digit, in one message with all others that make"
                     + " the same hop.")
-            .as("bruck mpich:brucks smpi:bruck", ALLTOALL).radix(2)),
+            .as("bruck mpich:brucks smpi:bruck", ALLTOALL)
+            .radix(2)),
     DOUBLING(Family.RECURSIVE_EXCHANGE
             .row("Recursive doubling brings every rank everybody's whole input, from which it picks its own blocks.")
             .as("smpi:rdb", ALLTOALL)),
     MESH_2D(Family.MESH
             .row("Whole inputs are shared along the rows of a grid; along each column a rank then gets the blocks that"
                     + " a row has for it.")
-            .as("mesh-2d smpi:2dmesh", ALLTOALL).needs(Need.MESH_2D)),
+            .as("mesh-2d smpi:2dmesh", ALLTOALL)
+            .needs(Need.MESH_2D)),
     MESH_3D(Family.MESH
             .row("Whole inputs are shared within each plane of a 3-D grid; a rank then gets from each plane the blocks"
                     + " that it has for it.")
-            .as("mesh-3d smpi:3dmesh", ALLTOALL).needs(Need.MESH_3D)),
+            .as("mesh-3d smpi:3dmesh", ALLTOALL)
+            .needs(Need.MESH_3D)),
     INTER(Family.PAIRWISE
             .row("Every block goes straight to its owner in the other group, by shifts in batches.")
-            .as("inter", ALLTOALL, ALLTOALLV, ALLTOALLW).onlyInter().window(32)),
+            .as("inter", ALLTOALL, ALLTOALLV, ALLTOALLW)
+            .onlyInter()
+            .window(32)),
     MPICH_INTER(Family.PAIRWISE
             .row("One shift a step round the larger of the two groups; partners that the smaller lacks are left out.")
-            .as("mpich:inter_pairwise_exchange", ALLTOALL, ALLTOALLV, ALLTOALLW).onlyInter());
+            .as("mpich:inter_pairwise_exchange", ALLTOALL, ALLTOALLV, ALLTOALLW)
+            .onlyInter());
 
     private final Row row;
 

@@ -25,25 +25,30 @@ enum BarrierRecipes implements Recipe {
             .as("linear", BARRIER)),
     STAR(Family.LINEAR
             .row("Rank 0 collects a signal from each rank and then releases them all together.")
-            .as("star smpi:ompi_basic_linear", BARRIER).alias("smpi:default", BARRIER)),
+            .as("star smpi:ompi_basic_linear", BARRIER)
+            .alias("smpi:default", BARRIER)),
     DISSEMINATION(Family.BRUCK
             .row("In round i a rank signals the ranks at the multiples of radix^i ahead, and hears from those as far"
                     + " behind.")
-            .as("dissemination mpich:dissemination mpich:recursive_doubling smpi:ompi_bruck", BARRIER).radix(2)),
+            .as("dissemination mpich:dissemination mpich:recursive_doubling smpi:ompi_bruck", BARRIER)
+            .radix(2)),
     DOUBLING(Family.RECURSIVE_EXCHANGE
             .row("Ranks that differ in one digit swap signals, digit by digit; spare low ranks report to a neighbour,"
                     + " which releases them.")
-            .as("recursive-doubling mpich:recexch", BARRIER).radix(2)),
+            .as("recursive-doubling mpich:recexch", BARRIER)
+            .radix(2)),
     HYPERCUBE(Family.RECURSIVE_EXCHANGE
             .row("The largest power of two of ranks swap signals bit by bit; each higher rank reports to one of them,"
                     + " which releases it.")
             .as("smpi:mvapich2_pair smpi:ompi_recursivedoubling", BARRIER)),
     PAIR(Family.RECURSIVE_EXCHANGE
             .row("Two ranks signal each other.")
-            .as("smpi:ompi_two_procs", BARRIER).needs(Need.TWO_RANKS)),
+            .as("smpi:ompi_two_procs", BARRIER)
+            .needs(Need.TWO_RANKS)),
     BINOMIAL(Family.TREE
             .row("Signals climb the binomial (k-nomial) tree to rank 0, and releases descend it.")
-            .as("binomial smpi:ompi_tree", BARRIER).radix(2)),
+            .as("binomial smpi:ompi_tree", BARRIER)
+            .radix(2)),
     DOUBLE_RING(Family.RING
             .row("One token makes two laps of the ring, the first to count the ranks in and the second to let them go.")
             .as("double-ring smpi:ompi_doublering", BARRIER)),
@@ -58,11 +63,13 @@ enum BarrierRecipes implements Recipe {
     INTER(Family.COMPOSED
             .row("Each group disseminates, their ranks 0 signal each other, and each releases its group down a"
                     + " binomial tree.")
-            .as("inter", BARRIER).onlyInter()),
+            .as("inter", BARRIER)
+            .onlyInter()),
     MPICH_INTER(Family.COMPOSED
             .row("After a barrier in each group, the low group's rank 0 signals that of the high group, which answers;"
                     + " each then releases its own group.")
-            .as("mpich:inter_bcast", BARRIER).onlyInter());
+            .as("mpich:inter_bcast", BARRIER)
+            .onlyInter());
 
     private final Row row;
 

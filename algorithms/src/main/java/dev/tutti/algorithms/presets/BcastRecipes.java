@@ -33,40 +33,57 @@ import dev.tutti.core.schedule.ScheduleBuilder;
 enum BcastRecipes implements Recipe {
     LINEAR(Family.LINEAR
             .row("The root sends the whole message straight to every rank, by default to all at once.")
-            .as("linear smpi:flattree", BCAST).window(0)),
+            .as("linear smpi:flattree", BCAST)
+            .window(0)),
     LINEAR_SEGMENTS(Family.LINEAR
             .row("The root sends one rank after another the message, segment by segment.")
-            .as("smpi:flattree_pipeline", BCAST).segmentKib(8)),
+            .as("smpi:flattree_pipeline", BCAST)
+            .segmentKib(8)),
     BINOMIAL(Family.TREE
             .row("The message descends the binomial (k-nomial) tree; a rank serves its deepest subtrees first.")
-            .as("binomial mpich:binomial smpi:binomial_tree", BCAST).alias("smpi:default", BCAST).radix(2).segmentKib(0)),
+            .as("binomial mpich:binomial smpi:binomial_tree", BCAST)
+            .alias("smpi:default", BCAST)
+            .radix(2)
+            .segmentKib(0)),
     KNOMIAL(Family.TREE
             .row("The message descends a k-nomial tree over all ranks; children whose subtrees are equally deep are"
                     + " served together.")
-            .as("smpi:mvapich2_knomial_intra_node", BCAST).radix(4)),
+            .as("smpi:mvapich2_knomial_intra_node", BCAST)
+            .radix(4)),
     CHAIN(Family.TREE
             .row("Segments pass from each rank to the next, starting at the root; a rank forwards one while later ones"
                     + " arrive.")
-            .as("chain", BCAST).segmentKib(64).window(4)),
+            .as("chain", BCAST)
+            .segmentKib(64)
+            .window(4)),
     BINARY(Family.TREE
             .row("Segments descend a binary (k-ary) heap; a rank forwards one to all its children while later ones"
                     + " arrive.")
-            .as("binary", BCAST).radix(2).segmentKib(64).window(4)),
+            .as("binary", BCAST)
+            .radix(2)
+            .segmentKib(64)
+            .window(4)),
     MPICH_CHAIN(Family.TREE
             .row("Not a ring but a chain from the root, unsegmented by default.")
-            .as("mpich:ring", BCAST).segmentKib(0)),
+            .as("mpich:ring", BCAST)
+            .segmentKib(0)),
     MPICH_TREE(Family.TREE
             .row("The message descends a heap (shape 0), a preorder k-nomial tree (1) or a k-nomial tree (2), to all"
                     + " children together.")
-            .as("mpich:tree", BCAST).shape(0).radix(2).segmentKib(0)),
+            .as("mpich:tree", BCAST)
+            .shape(0)
+            .radix(2)
+            .segmentKib(0)),
     HEAP_FROM_ZERO(Family.TREE
             .row("The root hands the message to rank 0, from which segments descend a binary heap with no limit on how"
                     + " many are under way.")
-            .as("smpi:NTSB", BCAST).segmentKib(8)),
+            .as("smpi:NTSB", BCAST)
+            .segmentKib(8)),
     CHAIN_FROM_ZERO(Family.TREE
             .row("The root hands the message to rank 0, from which segments pass from rank to rank with no limit on"
                     + " how many are under way.")
-            .as("smpi:NTSL smpi:NTSL_Isend", BCAST).segmentKib(8)),
+            .as("smpi:NTSL smpi:NTSL_Isend", BCAST)
+            .segmentKib(8)),
     OMPI_PIPELINE(Family.TREE
             .row("A chain from the root in segments of 16 to 128 KiB, by rank count and length; a rank sends one at a"
                     + " time and has two receives posted.")
@@ -74,7 +91,8 @@ enum BcastRecipes implements Recipe {
     SPLIT_BINARY(Family.TREE
             .row("Each side of a binary tree carries half the message in segments, and ranks of opposite sides then"
                     + " swap their halves.")
-            .as("split-binary", BCAST).segmentKib(64)),
+            .as("split-binary", BCAST)
+            .segmentKib(64)),
     OMPI_SPLIT_BINARY(Family.TREE
             .row("As split-binary, in segments of 1 KiB, or 8 KiB for messages of 370728 bytes and more.")
             .as("smpi:ompi_split_bintree", BCAST)),
@@ -92,11 +110,13 @@ enum BcastRecipes implements Recipe {
             .as("scatter-doubling smpi:scatter_rdb_allgather", BCAST)),
     SCATTER_DOUBLING_POW2(Family.COMPOSED
             .row("A binomial scatter of one piece for each rank, then recursive doubling of the pieces.")
-            .as("mpich:scatter_recursive_doubling_allgather", BCAST).needs(Need.POW2)),
+            .as("mpich:scatter_recursive_doubling_allgather", BCAST)
+            .needs(Need.POW2)),
     SCATTER_RECEXCH(Family.COMPOSED
             .row("A scatter down the preorder k-nomial tree, then a recursive exchange of the pieces at the same"
                     + " radix.")
-            .as("mpich:scatter_recexch_allgather", BCAST).radix(2)),
+            .as("mpich:scatter_recexch_allgather", BCAST)
+            .radix(2)),
     TWO_LEVEL(Family.TWO_LEVEL
             .row("A bcast to one rank of each host, the root standing for its own, and from there straight to the rest"
                     + " of the host.")
@@ -108,15 +128,20 @@ enum BcastRecipes implements Recipe {
     SMP_BINARY(Family.TWO_LEVEL
             .row("From rank 0, which the root hands the message to, segments descend a binary heap of leaders and one"
                     + " inside each host.")
-            .as("smpi:SMP_binary", BCAST).needs(Need.UNIFORM_HOSTS).segmentKib(8)),
+            .as("smpi:SMP_binary", BCAST)
+            .needs(Need.UNIFORM_HOSTS)
+            .segmentKib(8)),
     SMP_BINOMIAL(Family.TWO_LEVEL
             .row("From rank 0, which the root hands the message to, it descends a binomial tree of leaders and one"
                     + " inside each host.")
-            .as("smpi:SMP_binomial", BCAST).needs(Need.UNIFORM_HOSTS)),
+            .as("smpi:SMP_binomial", BCAST)
+            .needs(Need.UNIFORM_HOSTS)),
     SMP_LINEAR(Family.TWO_LEVEL
             .row("From rank 0, which the root hands the message to, segments run along a chain of leaders and one"
                     + " inside each host.")
-            .as("smpi:SMP_linear", BCAST).needs(Need.UNIFORM_HOSTS).segmentKib(8)),
+            .as("smpi:SMP_linear", BCAST)
+            .needs(Need.UNIFORM_HOSTS)
+            .segmentKib(8)),
     MVAPICH_INTER_NODE(Family.TWO_LEVEL
             .row("From the root to its leader, among the leaders by tree or by scatter and allgather according to"
                     + " size, and down a binomial tree inside each host.")
@@ -128,11 +153,13 @@ enum BcastRecipes implements Recipe {
     ARRIVAL_PATIENT(Family.ARRIVAL_ORDER
             .row("Rank 0, which the root hands the message to, chains each batch of ranks that have reported, tells"
                     + " them their neighbours, and sends segments along it.")
-            .as("arrival-chain smpi:arrival_pattern_aware_wait", BCAST).segmentKib(8)),
+            .as("arrival-chain smpi:arrival_pattern_aware_wait", BCAST)
+            .segmentKib(8)),
     ARRIVAL_EAGER(Family.ARRIVAL_ORDER
             .row("As arrival-chain, but whenever nobody has reported, rank 0 turns to the lowest rank that it has not"
                     + " served.")
-            .as("smpi:arrival_pattern_aware", BCAST).segmentKib(8)),
+            .as("smpi:arrival_pattern_aware", BCAST)
+            .segmentKib(8)),
     ARRIVAL_SCATTER(Family.ARRIVAL_ORDER
             .row("Rank 0, which the root hands the message to, deals it out to each batch of ranks that have reported,"
                     + " and they share the pieces round a ring.")
@@ -140,10 +167,12 @@ enum BcastRecipes implements Recipe {
     INTER(Family.COMPOSED
             .row("The root sends to the other group's rank 0, which broadcasts by binomial tree or, when the message"
                     + " is long, by scatter and ring.")
-            .as("inter", BCAST).onlyInter()),
+            .as("inter", BCAST)
+            .onlyInter()),
     MPICH_INTER(Family.COMPOSED
             .row("The root sends to the other group's rank 0, which broadcasts as mpich:auto chooses.")
-            .as("mpich:inter_flat mpich:inter_remote_send_local_bcast", BCAST).onlyInter());
+            .as("mpich:inter_flat mpich:inter_remote_send_local_bcast", BCAST)
+            .onlyInter());
 
     private final Row row;
 
@@ -176,7 +205,9 @@ enum BcastRecipes implements Recipe {
             case SCATTER_FULL_RING -> scatterRing();
             case SCATTER_DOUBLING -> scatterDoubling();
             case SCATTER_DOUBLING_POW2 -> scatterDoubling();
-            case SCATTER_RECEXCH -> new ScatterThenAllgather(new PreorderKnomial(p.radix()), new DoublingAllgather(p.radix(), false, Pacing.FLOWING));
+            case SCATTER_RECEXCH ->
+                new ScatterThenAllgather(
+                        new PreorderKnomial(p.radix()), new DoublingAllgather(p.radix(), false, Pacing.FLOWING));
             case TWO_LEVEL -> new TwoLevelBcast(Stages.bcastOfAnySize(), Stages.linearBcast(), true);
             case MPICH_SMP -> new TwoLevelBcast(p.mpichAuto(), p.mpichAuto(), false);
             case SMP_BINARY -> hostTrees(new Heap(2), p.segments());

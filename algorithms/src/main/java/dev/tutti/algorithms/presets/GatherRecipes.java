@@ -18,7 +18,9 @@ import dev.tutti.core.schedule.Algorithm;
 enum GatherRecipes implements Recipe {
     LINEAR(Family.LINEAR
             .row("Each block goes straight to the root, which by default receives all at once.")
-            .as("linear", GATHER, GATHERV).as("smpi:default", GATHER).window(0)),
+            .as("linear", GATHER, GATHERV)
+            .as("smpi:default", GATHER)
+            .window(0)),
     LINEAR_IN_TURN(Family.LINEAR
             .row("Each block goes straight to the root, which receives them one by one in rank order.")
             .as("smpi:ompi_basic_linear", GATHER)),
@@ -29,35 +31,43 @@ enum GatherRecipes implements Recipe {
     LINEAR_UNLESS_EMPTY(Family.LINEAR
             .row("Each block that is not empty goes straight to the root, which receives all at once; sends are"
                     + " ordinary ones at any rank count.")
-            .as("mpich:linear", GATHERV).alsoInter()),
+            .as("mpich:linear", GATHERV)
+            .alsoInter()),
     BINOMIAL(Family.TREE
             .row("Blocks climb the binomial (k-nomial) tree, a subtree to a message; a rank receives from all its"
                     + " children at once.")
-            .as("binomial", GATHER).radix(2)),
+            .as("binomial", GATHER)
+            .radix(2)),
     BINOMIAL_IN_TURN(Family.TREE
             .row("Blocks climb the binomial tree, a subtree to a message; a rank receives from one child at a time,"
                     + " the smallest subtree first.")
             .as("mpich:binomial smpi:ompi_binomial", GATHER)),
     PREORDER(Family.TREE
             .row("Blocks climb the preorder k-nomial tree, a subtree to a message.")
-            .as("mpich:tree", GATHER).radix(2)),
+            .as("mpich:tree", GATHER)
+            .radix(2)),
     TWO_LEVEL(Family.TWO_LEVEL
             .row("One rank of each host collects its blocks and sends them to the root as one message; the root"
                     + " collects its own host's.")
-            .as("two-level", GATHER).needs(Need.CONSECUTIVE_HOSTS)),
+            .as("two-level", GATHER)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     MVAPICH(Family.TWO_LEVEL
             .row("A binomial gather to each leader, whose bundles go straight to the root's leader and from there to"
                     + " the root.")
-            .as("smpi:mvapich2_two_level", GATHER).needs(Need.CONSECUTIVE_HOSTS)),
+            .as("smpi:mvapich2_two_level", GATHER)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     INTER(Family.LINEAR
             .row("Each block of the other group goes straight to the root, all at once.")
-            .as("inter", GATHER, GATHERV).onlyInter()),
+            .as("inter", GATHER, GATHERV)
+            .onlyInter()),
     INTER_LINEAR(Family.LINEAR
             .row("Each block of the other group goes straight to the root, which receives them one by one.")
-            .as("mpich:inter_linear mpich:inter_long", GATHER).onlyInter()),
+            .as("mpich:inter_linear mpich:inter_long", GATHER)
+            .onlyInter()),
     INTER_BUNDLED(Family.COMPOSED
             .row("The other group gathers at its rank 0, from where all blocks cross to the root together.")
-            .as("mpich:inter_local_gather_remote_send mpich:inter_short", GATHER).onlyInter());
+            .as("mpich:inter_local_gather_remote_send mpich:inter_short", GATHER)
+            .onlyInter());
 
     private final Row row;
 

@@ -14,14 +14,16 @@ record Guarded(Row row, long segmentBytes, Algorithm pattern) implements Algorit
     @Override
     public Optional<String> declines(Call call) {
         if (call.isInter() ? !row.inter : !row.intra) {
-            return Optional.of(row.inter ? "it runs on inter-communicators only" : "it runs on intra-communicators only");
+            return Optional.of(
+                    row.inter ? "it runs on inter-communicators only" : "it runs on intra-communicators only");
         }
         for (Need need : row.needs) {
             if (!need.isMetBy(call)) {
                 return Optional.of(need.reason(call));
             }
         }
-        long elements = call.collective() == Collective.ALLGATHERV ? call.output().length() : call.count();
+        long elements =
+                call.collective() == Collective.ALLGATHERV ? call.output().length() : call.count();
         if (segmentBytes > 0 && elements / Math.max(1, segmentBytes / call.elementBytes()) > MOST_SEGMENTS) {
             return Optional.of("it takes at most " + MOST_SEGMENTS + " segments, and " + elements
                     + " elements make more at " + segmentBytes + " bytes each");

@@ -36,20 +36,19 @@ enum Need {
 
     /// Why a call that does not meet the need is declined.
     String reason(Call call) {
-        String wanted =
-                switch (this) {
-                    case POW2 -> "a number of ranks that is a power of two, not " + call.size();
-                    case EVEN_RANKS -> "an even number of ranks, not " + call.size();
-                    case TWO_RANKS -> "exactly two ranks, not " + call.size();
-                    case MESH_2D -> "ranks that form a 2-D grid, which " + call.size() + " do not";
-                    case MESH_3D -> "ranks that form a 3-D grid of square planes, which " + call.size() + " do not";
-                    case UNIFORM_HOSTS -> "hosts that hold equally long runs of ranks";
-                    case CONSECUTIVE_HOSTS -> "hosts that each hold a run of ranks";
-                    case COMMUTATIVE -> "a commutative operation";
-                    case IN_PLACE -> "a call in place";
-                    case EQUAL_COUNTS -> "blocks of equal length";
-                    case TOPOLOGY -> "a Cartesian or graph topology";
-                };
+        String wanted = switch (this) {
+            case POW2 -> "a number of ranks that is a power of two, not " + call.size();
+            case EVEN_RANKS -> "an even number of ranks, not " + call.size();
+            case TWO_RANKS -> "exactly two ranks, not " + call.size();
+            case MESH_2D -> "ranks that form a 2-D grid, which " + call.size() + " do not";
+            case MESH_3D -> "ranks that form a 3-D grid of square planes, which " + call.size() + " do not";
+            case UNIFORM_HOSTS -> "hosts that hold equally long runs of ranks";
+            case CONSECUTIVE_HOSTS -> "hosts that each hold a run of ranks";
+            case COMMUTATIVE -> "a commutative operation";
+            case IN_PLACE -> "a call in place";
+            case EQUAL_COUNTS -> "blocks of equal length";
+            case TOPOLOGY -> "a Cartesian or graph topology";
+        };
         return "it needs " + wanted + " (" + label() + ")";
     }
 

@@ -14,11 +14,26 @@ import dev.tutti.core.schedule.Algorithm;
 enum NeighborRecipes implements Recipe {
     LINEAR(Family.LINEAR
             .row("A message to every destination and one from every source, all at once.")
-            .as("linear", NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW).needs(Need.TOPOLOGY)),
+            .as(
+                    "linear",
+                    NEIGHBOR_ALLGATHER,
+                    NEIGHBOR_ALLGATHERV,
+                    NEIGHBOR_ALLTOALL,
+                    NEIGHBOR_ALLTOALLV,
+                    NEIGHBOR_ALLTOALLW)
+            .needs(Need.TOPOLOGY)),
     MPICH_LINEAR(Family.LINEAR
             .row("A message to every destination and one from every source, all at once. MPICH also declares it for"
                     + " inter-communicators, which have no topology.")
-            .as("mpich:linear", NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW).needs(Need.TOPOLOGY).alsoInter());
+            .as(
+                    "mpich:linear",
+                    NEIGHBOR_ALLGATHER,
+                    NEIGHBOR_ALLGATHERV,
+                    NEIGHBOR_ALLTOALL,
+                    NEIGHBOR_ALLTOALLV,
+                    NEIGHBOR_ALLTOALLW)
+            .needs(Need.TOPOLOGY)
+            .alsoInter());
 
     private final Row row;
 

@@ -34,7 +34,8 @@ enum OpenMpiSegments implements SegmentSize {
                 }
                 yield ranks > 0.0033 / 1024 * bytes + 1.6761 ? 32 : 64;
             }
-            case REDUCE_BINOMIAL -> bytes >= (ranks < 8 ? 20_480 : 2048) && ranks > 0.6016 / 1024 * bytes + 1.3496 ? 1 : 0;
+            case REDUCE_BINOMIAL ->
+                bytes >= (ranks < 8 ? 20_480 : 2048) && ranks > 0.6016 / 1024 * bytes + 1.3496 ? 1 : 0;
             case GATHER_HEAD -> bytes > 92_160 ? 32 : 1;
         };
     }

@@ -73,8 +73,8 @@ public final class Preset {
         Map<String, Long> values = new HashMap<>(defaults());
         for (Map.Entry<String, Long> parameter : parameters.entrySet()) {
             if (values.replace(parameter.getKey(), parameter.getValue()) == null) {
-                throw new IllegalArgumentException(
-                        this + " has no parameter '" + parameter.getKey() + "'; it has " + defaults().keySet());
+                throw new IllegalArgumentException(this + " has no parameter '" + parameter.getKey() + "'; it has "
+                        + defaults().keySet());
             }
             Parameter.valueOf(parameter.getKey().toUpperCase(Locale.ROOT)).check(parameter.getValue());
         }

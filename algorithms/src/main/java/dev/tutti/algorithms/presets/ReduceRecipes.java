@@ -47,41 +47,63 @@ enum ReduceRecipes implements Recipe {
     BINOMIAL(Family.TREE
             .row("Vectors are combined up the binomial (k-nomial) tree, one child at a time; through rank 0 if the"
                     + " operation is not commutative.")
-            .as("binomial mpich:binomial smpi:binomial", REDUCE).radix(2).segmentKib(0)),
+            .as("binomial mpich:binomial smpi:binomial", REDUCE)
+            .radix(2)
+            .segmentKib(0)),
     CHAIN(Family.TREE
             .row("Segments are combined from rank to rank towards the root, in a few reused buffers; through rank 0 if"
                     + " the operation is not commutative.")
-            .as("chain", REDUCE).segmentKib(64).window(4)),
+            .as("chain", REDUCE)
+            .segmentKib(64)
+            .window(4)),
     BINARY(Family.TREE
             .row("Segments are combined up a binary (k-ary) heap, in a few reused buffers.")
-            .as("binary", REDUCE).needs(Need.COMMUTATIVE).radix(2).segmentKib(64).window(4)),
+            .as("binary", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .radix(2)
+            .segmentKib(64)
+            .window(4)),
     MPICH_CHAIN(Family.TREE
             .row("Not a ring but a chain towards the root, unsegmented by default; through rank 0 if the operation is"
                     + " not commutative.")
-            .as("mpich:ring", REDUCE).segmentKib(0)),
+            .as("mpich:ring", REDUCE)
+            .segmentKib(0)),
     MPICH_TREE(Family.TREE
             .row("Up a heap (shape 0), a preorder k-nomial tree (1) or a k-nomial tree (2), combining children in a"
                     + " fixed order; up shape 1 through rank 0 if the operation is not commutative.")
-            .as("mpich:tree", REDUCE).shape(0).radix(2).segmentKib(0)),
+            .as("mpich:tree", REDUCE)
+            .shape(0)
+            .radix(2)
+            .segmentKib(0)),
     UNTHROTTLED_CHAIN(Family.TREE
             .row("Segments are combined from rank to rank towards the root, with no limit on how many are under way.")
-            .as("smpi:NTSL", REDUCE).needs(Need.COMMUTATIVE).segmentKib(8)),
+            .as("smpi:NTSL", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(8)),
     KNOMIAL(Family.TREE
             .row("Up a k-nomial tree, receiving from all children at once. They are combined in a fixed order, not as"
                     + " they arrive.")
-            .as("smpi:mvapich2_knomial", REDUCE).needs(Need.COMMUTATIVE).radix(4)),
+            .as("smpi:mvapich2_knomial", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .radix(4)),
     OMPI_BINARY(Family.TREE
             .row("Segments are combined up a binary tree that has the odd ranks on one side and the even on the other.")
-            .as("smpi:ompi_binary", REDUCE).needs(Need.COMMUTATIVE).segmentKib(32)),
+            .as("smpi:ompi_binary", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(32)),
     OMPI_BINOMIAL(Family.TREE
             .row("Up the binomial tree, in segments of 1 KiB when there are many ranks for the length.")
-            .as("smpi:ompi_binomial", REDUCE).needs(Need.COMMUTATIVE)),
+            .as("smpi:ompi_binomial", REDUCE)
+            .needs(Need.COMMUTATIVE)),
     OMPI_CHAINS(Family.TREE
             .row("Segments are combined along up to 32 chains, one for every two ranks, which meet at the root.")
-            .as("smpi:ompi_chain", REDUCE).needs(Need.COMMUTATIVE).segmentKib(64)),
+            .as("smpi:ompi_chain", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(64)),
     OMPI_PIPELINE(Family.TREE
             .row("A chain towards the root in segments of 1, 32 or 64 KiB, by rank count and length.")
-            .as("smpi:ompi_pipeline", REDUCE).needs(Need.COMMUTATIVE)),
+            .as("smpi:ompi_pipeline", REDUCE)
+            .needs(Need.COMMUTATIVE)),
     IN_ORDER_BINARY(Family.TREE
             .row("Vectors are combined in rank order up a binary tree to the last rank, which sends the result to the"
                     + " root.")
@@ -93,7 +115,9 @@ enum ReduceRecipes implements Recipe {
     SEGMENTED_HALVING(Family.RECURSIVE_EXCHANGE
             .row("halving-gather on one slice after another, with a segment for each rank, so that a piece stays in"
                     + " cache until it is sent on.")
-            .as("segmented-halving-gather", REDUCE).segmentKib(128).window(2)),
+            .as("segmented-halving-gather", REDUCE)
+            .segmentKib(128)
+            .window(2)),
     MPICH_HALVING(Family.RECURSIVE_EXCHANGE
             .row("Spare odd ranks hand in their vectors; recursive halving over nearly equal chunks; a binomial gather"
                     + " to the root.")
@@ -113,7 +137,9 @@ enum ReduceRecipes implements Recipe {
     SEGMENTED_PAIRWISE(Family.COMPOSED
             .row("pairwise on one slice after another, with a segment for each rank, so that a piece stays in cache"
                     + " until it is sent on.")
-            .as("segmented-pairwise", REDUCE).segmentKib(128).window(2)),
+            .as("segmented-pairwise", REDUCE)
+            .segmentKib(128)
+            .window(2)),
     TWO_LEVEL(Family.TWO_LEVEL
             .row("A reduce inside each host and one among the hosts, the root standing for its own. An operation that"
                     + " is not commutative needs hosts that hold runs of ranks.")
@@ -121,23 +147,29 @@ enum ReduceRecipes implements Recipe {
     MPICH_SMP(Family.TWO_LEVEL
             .row("The other hosts reduce to their leaders and on to the root's leader; the root's host reduces last."
                     + " mpich:auto chooses each stage.")
-            .as("mpich:smp", REDUCE).needs(Need.COMMUTATIVE)),
+            .as("mpich:smp", REDUCE)
+            .needs(Need.COMMUTATIVE)),
     MVAPICH(Family.TWO_LEVEL
             .row("To each leader, to the root's leader and on to the root; the stages are binomial below 2 KiB and"
                     + " scatter_gather from there. One host alone reduces straight to rank 0, or above 2 KiB"
- + " up a 4-nomial tree.")
-            .as("smpi:mvapich2_two_level", REDUCE).needs(Need.COMMUTATIVE)),
+                    + " up a 4-nomial tree.")
+            .as("smpi:mvapich2_two_level", REDUCE)
+            .needs(Need.COMMUTATIVE)),
     ARRIVAL(Family.ARRIVAL_ORDER
             .row("Rank 0 chains each batch of ranks that have reported, and takes in the segments that they combine;"
                     + " it sends the result to the root.")
-            .as("arrival-chain smpi:arrival_pattern_aware", REDUCE).needs(Need.COMMUTATIVE).segmentKib(8)),
+            .as("arrival-chain smpi:arrival_pattern_aware", REDUCE)
+            .needs(Need.COMMUTATIVE)
+            .segmentKib(8)),
     INTER(Family.COMPOSED
             .row("The other group reduces to its rank 0, by binomial tree or, when vectors are long, by halving; the"
                     + " result crosses to the root.")
-            .as("inter", REDUCE).onlyInter()),
+            .as("inter", REDUCE)
+            .onlyInter()),
     MPICH_INTER(Family.COMPOSED
             .row("The other group reduces to its rank 0 as mpich:auto chooses, and the result crosses to the root.")
-            .as("mpich:inter_local_reduce_remote_send", REDUCE).onlyInter());
+            .as("mpich:inter_local_reduce_remote_send", REDUCE)
+            .onlyInter());
 
     private final Row row;
 
@@ -160,7 +192,10 @@ enum ReduceRecipes implements Recipe {
             case CHAIN -> Stages.inRankOrder(new TreeReduce(Heap.CHAIN, p.segments(), 1, p.window()));
             case BINARY -> new TreeReduce(new Heap(p.radix()), p.segments(), 1, p.window());
             case MPICH_CHAIN -> Stages.inRankOrder(unthrottled(Heap.CHAIN, p.segments()));
-            case MPICH_TREE -> new ByOperation(unthrottled(p.shape(), p.segments()), new FixedRoot(unthrottled(new PreorderKnomial(p.radix()), p.segments())));
+            case MPICH_TREE ->
+                new ByOperation(
+                        unthrottled(p.shape(), p.segments()),
+                        new FixedRoot(unthrottled(new PreorderKnomial(p.radix()), p.segments())));
             case UNTHROTTLED_CHAIN -> unthrottled(Heap.CHAIN, p.segments());
             case KNOMIAL -> unthrottled(new Knomial(p.radix()), SegmentSize.WHOLE);
             case OMPI_BINARY -> oneAhead(new StridedBinary(), p.segments());

@@ -24,41 +24,57 @@ enum ReduceScatterRecipes implements Recipe {
             .as("linear", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)),
     PAIRWISE(Family.PAIRWISE
             .row("In step i a rank sends the rank i places on its block, and combines what comes from i places back.")
-            .as("pairwise mpich:pairwise", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).as("smpi:mpich_pair", REDUCE_SCATTER).needs(Need.COMMUTATIVE)),
+            .as("pairwise mpich:pairwise", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .as("smpi:mpich_pair", REDUCE_SCATTER)
+            .needs(Need.COMMUTATIVE)),
     RING(Family.RING
             .row("Each block's partial result goes round the ring, gaining an operand at every rank, and ends at its"
                     + " owner.")
-            .as("ring", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).as("smpi:ompi_ring", REDUCE_SCATTER).needs(Need.COMMUTATIVE)),
+            .as("ring", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .as("smpi:ompi_ring", REDUCE_SCATTER)
+            .needs(Need.COMMUTATIVE)),
     HALVING(Family.RECURSIVE_EXCHANGE
             .row("Ranks that differ in one digit split the blocks that they share, highest digit first; spare ranks"
                     + " hand in their vectors and are sent their blocks.")
-            .as("recursive-halving mpich:recexch", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).needs(Need.COMMUTATIVE).radix(2)),
+            .as("recursive-halving mpich:recexch", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .needs(Need.COMMUTATIVE)
+            .radix(2)),
     HALVING_LOCKSTEP(Family.RECURSIVE_EXCHANGE
             .row("recursive-halving at radix 2, one step at a time.")
-            .as("mpich:recursive_halving", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).as("smpi:ompi_basic_recursivehalving", REDUCE_SCATTER).needs(Need.COMMUTATIVE)),
+            .as("mpich:recursive_halving", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .as("smpi:ompi_basic_recursivehalving", REDUCE_SCATTER)
+            .needs(Need.COMMUTATIVE)),
     BIT_REVERSED(Family.RECURSIVE_EXCHANGE
             .row("Recursive halving from the nearest partner outward, which keeps rank order, on blocks that are first"
                     + " put in bit-reversed order.")
-            .as("mpich:noncommutative", REDUCE_SCATTER_BLOCK).needs(Need.POW2)),
+            .as("mpich:noncommutative", REDUCE_SCATTER_BLOCK)
+            .needs(Need.POW2)),
     BIT_REVERSED_IF_EQUAL(Family.RECURSIVE_EXCHANGE
             .row("Recursive halving from the nearest partner outward, which keeps rank order, on equal blocks that are"
                     + " first put in bit-reversed order.")
-            .as("mpich:noncommutative smpi:mpich_noncomm", REDUCE_SCATTER).needs(Need.POW2, Need.EQUAL_COUNTS)),
+            .as("mpich:noncommutative smpi:mpich_noncomm", REDUCE_SCATTER)
+            .needs(Need.POW2, Need.EQUAL_COUNTS)),
     DOUBLING(Family.RECURSIVE_EXCHANGE
             .row("Ever larger groups swap their partial results for all ranks outside them, in rank order; ranks"
                     + " without a partner are supplied by their own group.")
-            .as("recursive-doubling mpich:recursive_doubling", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).as("smpi:mpich_rdb", REDUCE_SCATTER)),
+            .as("recursive-doubling mpich:recursive_doubling", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .as("smpi:mpich_rdb", REDUCE_SCATTER)),
     THROUGH_RANK_ZERO(Family.COMPOSED
             .row("Whole vectors go straight to rank 0, and blocks straight back; smpi:mpich chooses if the blocks"
                     + " differ in length.")
             .as("smpi:default", REDUCE_SCATTER)),
     INTER(Family.COMPOSED
             .row("Each group reduces to its rank 0; those two swap, and send each rank of their groups its block.")
-            .as("inter", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).onlyInter()),
+            .as("inter", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK)
+            .onlyInter()),
     MPICH_INTER(Family.COMPOSED
             .row("Each group reduces to its rank 0, the high group's result crosses first, and each rank 0 deals out"
                     + " what it gets: straight, or equal blocks down a binomial tree.")
-            .as("mpich:inter_remote_reduce_local_scatter mpich:inter_remote_reduce_local_scatterv", REDUCE_SCATTER, REDUCE_SCATTER_BLOCK).onlyInter());
+            .as(
+                    "mpich:inter_remote_reduce_local_scatter mpich:inter_remote_reduce_local_scatterv",
+                    REDUCE_SCATTER,
+                    REDUCE_SCATTER_BLOCK)
+            .onlyInter());
 
     private final Row row;
 

@@ -26,15 +26,19 @@ enum ScanRecipes implements Recipe {
     CHAIN(Family.RING
             .row("Each rank adds its vector to the running total and passes it to the next, segment by segment: the"
                     + " least work and traffic, for long vectors.")
-            .as("chain", SCAN, EXSCAN).segmentKib(64).window(4)),
+            .as("chain", SCAN, EXSCAN)
+            .segmentKib(64)
+            .window(4)),
     TWO_LEVEL(Family.TWO_LEVEL
             .row("Dissemination inside each host and among the leaders, after which each host is sent the total of"
                     + " those before it.")
-            .as("two-level", SCAN).needs(Need.CONSECUTIVE_HOSTS)),
+            .as("two-level", SCAN)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     MPICH_SMP(Family.TWO_LEVEL
             .row("A scan inside each host and one among the leaders, after which each host is sent the total of those"
                     + " before it. mpich:auto chooses the stages.")
-            .as("mpich:smp", SCAN).needs(Need.CONSECUTIVE_HOSTS));
+            .as("mpich:smp", SCAN)
+            .needs(Need.CONSECUTIVE_HOSTS));
 
     private final Row row;
 

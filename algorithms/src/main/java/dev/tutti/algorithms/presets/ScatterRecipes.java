@@ -18,44 +18,55 @@ import dev.tutti.core.schedule.Algorithm;
 enum ScatterRecipes implements Recipe {
     LINEAR(Family.LINEAR
             .row("The root sends each block straight to its owner, by default all at once.")
-            .as("linear", SCATTER, SCATTERV).as("smpi:default", SCATTER).window(0)),
+            .as("linear", SCATTER, SCATTERV)
+            .as("smpi:default", SCATTER)
+            .window(0)),
     LINEAR_IN_TURN(Family.LINEAR
             .row("The root sends each block straight to its owner, one by one in rank order.")
             .as("smpi:ompi_basic_linear", SCATTER)),
     LINEAR_UNLESS_EMPTY(Family.LINEAR
             .row("The root sends each block that is not empty straight to its owner, all at once.")
-            .as("mpich:linear", SCATTERV).alsoInter()),
+            .as("mpich:linear", SCATTERV)
+            .alsoInter()),
     BINOMIAL(Family.TREE
             .row("Blocks descend the binomial (k-nomial) tree, a subtree to a message and the largest subtree first.")
-            .as("binomial mpich:binomial", SCATTER).radix(2)),
+            .as("binomial mpich:binomial", SCATTER)
+            .radix(2)),
     BINOMIAL_NEAREST_FIRST(Family.TREE
             .row("Blocks descend the binomial tree, a subtree to a message and the smallest subtree first.")
             .as("smpi:ompi_binomial", SCATTER)),
     PREORDER(Family.TREE
             .row("Blocks descend the preorder k-nomial tree, a subtree to a message.")
-            .as("mpich:tree", SCATTER).radix(2)),
+            .as("mpich:tree", SCATTER)
+            .radix(2)),
     TWO_LEVEL(Family.TWO_LEVEL
             .row("The root sends one rank of each host that host's blocks to deal out, and deals out its own host's.")
-            .as("two-level", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
+            .as("two-level", SCATTER)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     MVAPICH_BINOMIAL(Family.TWO_LEVEL
             .row("From the root's leader, bundles descend a binomial tree of leaders (or go straight, if hosts differ"
                     + " in size), and blocks one inside each host."
- + " On one host alone it is ompi_basic_linear.")
-            .as("smpi:mvapich2_two_level_binomial", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
+                    + " On one host alone it is ompi_basic_linear.")
+            .as("smpi:mvapich2_two_level_binomial", SCATTER)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     MVAPICH_DIRECT(Family.TWO_LEVEL
             .row("From the root's leader, bundles go straight to the other leaders, and blocks descend a binomial tree"
                     + " inside each host."
- + " On one host alone it is ompi_basic_linear.")
-            .as("smpi:mvapich2_two_level_direct", SCATTER).needs(Need.CONSECUTIVE_HOSTS)),
+                    + " On one host alone it is ompi_basic_linear.")
+            .as("smpi:mvapich2_two_level_direct", SCATTER)
+            .needs(Need.CONSECUTIVE_HOSTS)),
     INTER(Family.LINEAR
             .row("The root sends each rank of the other group its block, all at once.")
-            .as("inter", SCATTER, SCATTERV).onlyInter()),
+            .as("inter", SCATTER, SCATTERV)
+            .onlyInter()),
     INTER_LINEAR(Family.LINEAR
             .row("The root sends each rank of the other group its block, one by one.")
-            .as("mpich:inter_linear", SCATTER).onlyInter()),
+            .as("mpich:inter_linear", SCATTER)
+            .onlyInter()),
     INTER_BUNDLED(Family.COMPOSED
             .row("All blocks cross together to the other group's rank 0, which scatters them.")
-            .as("mpich:inter_remote_send_local_scatter", SCATTER).onlyInter());
+            .as("mpich:inter_remote_send_local_scatter", SCATTER)
+            .onlyInter());
 
     private final Row row;
 

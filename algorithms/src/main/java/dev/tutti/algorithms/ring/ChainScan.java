@@ -21,7 +21,8 @@ public record ChainScan(SegmentSize segments, int window) implements Algorithm {
         Lane outgoing = s.lane();
         boolean inclusive = call.collective() == Collective.SCAN;
         boolean passesOn = s.rank() < s.size() - 1;
-        Chunks totals = Chunks.inScratch(s, Math.min(window, inputs.size()), inputs.getFirst().length());
+        Chunks totals = Chunks.inScratch(
+                s, Math.min(window, inputs.size()), inputs.getFirst().length());
         Chunks arrivals = totals.overScratch(s);
         for (int piece = 0; piece < inputs.size(); piece++) {
             Region own = inputs.get(piece);

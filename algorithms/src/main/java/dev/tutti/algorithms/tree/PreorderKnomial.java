@@ -11,7 +11,7 @@ public record PreorderKnomial(int radix) implements RunShape {
     public Tree at(int v, int size) {
         Place place = find(v, size);
         List<Integer> children = new ArrayList<>();
-        long child = v + 1;
+        long child = v + 1L;
         for (long span = place.span / radix; span > 0; span /= radix) {
             for (int sibling = 1; sibling < radix && child < size; sibling++, child += span) {
                 children.add((int) child);
@@ -33,7 +33,7 @@ public record PreorderKnomial(int radix) implements RunShape {
         int parent = Tree.NO_PARENT;
         int head = 0;
         while (head != v) {
-            long first = head + 1;
+            long first = head + 1L;
             span /= radix;
             while (v >= first + (radix - 1) * span) {
                 first += (radix - 1) * span;

@@ -9,7 +9,7 @@ public record StridedBinary() implements TreeShape {
     public Tree at(int v, int size) {
         int width = Integer.highestOneBit(v + 1);
         List<Integer> children = new ArrayList<>();
-        for (long child = v + width; child < size && children.size() < 2; child += width) {
+        for (long child = (long) v + width; child < size && children.size() < 2; child += width) {
             children.add((int) child);
         }
         int parent = v - width / 2 < width - 1 ? v - width / 2 : v - width;

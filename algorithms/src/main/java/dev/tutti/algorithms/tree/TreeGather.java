@@ -18,7 +18,8 @@ public record TreeGather(RunShape shape, int window) implements Algorithm {
             s.send(call.input(), s.rankAt(tree.parent() - v));
             return;
         }
-        Chunks blocks = call.isRoot() ? Chunks.ofOutput(call) : Chunks.inScratch(s, shape.end(v, size) - v, call.count());
+        Chunks blocks =
+                call.isRoot() ? Chunks.ofOutput(call) : Chunks.inScratch(s, shape.end(v, size) - v, call.count());
         int mine = call.isRoot() ? s.rank() : 0;
         Lane incoming = s.lane(window);
         for (int child : tree.children()) {

@@ -10,9 +10,9 @@ import dev.tutti.core.schedule.ScheduleBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Segments are combined up a tree. A rank works on `window` segments at a time, and posts `receives - 1` receives ahead
-/// of the one that it awaits; with a window it sends one at a time and reuses its buffers. Operands stay in rank order
-/// if the root is rank 0 and every subtree is a run of ranks.
+/// Segments are combined up a tree. A rank works on `window` segments at a time, and posts `receives - 1` receives
+/// ahead of the one that it awaits; with a window it sends one at a time and reuses its buffers. Operands stay in rank
+/// order if the root is rank 0 and every subtree is a run of ranks.
 public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, int window) implements Algorithm {
     /// Whole vectors come from one child at a time: ⌈log p⌉(α + n(β + γ)) on the binomial tree.
     public TreeReduce(TreeShape shape) {
@@ -55,7 +55,8 @@ public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, in
         List<Region> slots = new ArrayList<>();
         for (int i = 0; i < pieces.size(); i++) {
             long length = pieces.get(i).length();
-            slots.add(i < inUse ? s.scratch(length) : slots.get((int) (i - inUse)).slice(0, length));
+            slots.add(
+                    i < inUse ? s.scratch(length) : slots.get((int) (i - inUse)).slice(0, length));
         }
         return slots;
     }

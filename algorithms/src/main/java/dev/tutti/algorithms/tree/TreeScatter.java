@@ -19,7 +19,8 @@ public record TreeScatter(RunShape shape, boolean nearestFirst, int window) impl
             s.recv(call.output(), s.rankAt(tree.parent() - v));
             return;
         }
-        Chunks blocks = call.isRoot() ? Chunks.ofInput(call) : Chunks.inScratch(s, shape.end(v, size) - v, call.count());
+        Chunks blocks =
+                call.isRoot() ? Chunks.ofInput(call) : Chunks.inScratch(s, shape.end(v, size) - v, call.count());
         int mine = call.isRoot() ? s.rank() : 0;
         if (tree.hasParent()) {
             s.recv(blocks.whole(), s.rankAt(tree.parent() - v));

@@ -20,7 +20,8 @@ public record TreeOfTrees(TreeShape shape) implements TreeShape {
     public Tree at(Call call) {
         Hosts hosts = call.hosts();
         int host = hosts.hostOf(call.rank());
-        Tree local = shape.at(hosts.indexOnHost(call.rank()), hosts.sizeOf(host)).map(index -> hosts.rankOn(host, index));
+        Tree local =
+                shape.at(hosts.indexOnHost(call.rank()), hosts.sizeOf(host)).map(index -> hosts.rankOn(host, index));
         if (local.hasParent()) {
             return local;
         }

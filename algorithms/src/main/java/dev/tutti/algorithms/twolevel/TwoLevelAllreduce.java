@@ -5,7 +5,8 @@ import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.ScheduleBuilder;
 import java.util.Optional;
 
-/// A reduce within each host (an allreduce if `allWithin`), an allreduce among the leaders and a bcast within each host.
+/// A reduce within each host (an allreduce if `allWithin`), an allreduce among the leaders and a bcast within each
+/// host.
 public record TwoLevelAllreduce(Algorithm within, boolean allWithin, Algorithm among, Algorithm bcast)
         implements Algorithm {
     @Override

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 /// Rank 0 serves those that have reported, and the rest wait. A seat is a note of four values.
 class ArrivalOrderTest {
     private static Schedule rankZero(Collective collective, String name) {
-        return Schedule.build(algorithm(collective, name), GlobalCall.of(collective, 5).withCount(7).at(0));
+        return Schedule.build(
+                algorithm(collective, name),
+                GlobalCall.of(collective, 5).withCount(7).at(0));
     }
 
     @Test
@@ -39,7 +41,8 @@ class ArrivalOrderTest {
     void anImpatientRankZeroTurnsToTheLowestUnserved() {
         Schedule first = rankZero(Collective.BCAST, "smpi:arrival_pattern_aware");
         assertEquals(0, first.listensFor());
-        assertEquals(List.of("2:4", "2:7"), sends(first.next(List.of(Note.of(1))).next(List.of())));
+        assertEquals(
+                List.of("2:4", "2:7"), sends(first.next(List.of(Note.of(1))).next(List.of())));
     }
 
     @Test

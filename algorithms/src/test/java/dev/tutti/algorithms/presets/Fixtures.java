@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 final class Fixtures {
     private static final Catalogue CATALOGUE = Catalogue.standard();
 
-    static final Library LIBRARY = (collective, name) -> CATALOGUE.find(collective, name).algorithm();
+    static final Library LIBRARY =
+            (collective, name) -> CATALOGUE.find(collective, name).algorithm();
 
     private Fixtures() {}
 

@@ -29,7 +29,9 @@ class LeanScheduleTest {
     private static final long LONG_VECTOR = 1 << 19;
 
     private static List<Schedule> optimized(String name, GlobalCall call) {
-        return call.schedules(algorithm(call.collective(), name)).stream().map(Schedule::optimized).toList();
+        return call.schedules(algorithm(call.collective(), name)).stream()
+                .map(Schedule::optimized)
+                .toList();
     }
 
     @Test
@@ -52,7 +54,8 @@ class LeanScheduleTest {
     void longAllreducesCombineAsTheyReceiveAndNeedNoScratch() {
         for (String pattern : List.of("halving-doubling", "ring", "pairwise")) {
             for (int ranks = 2; ranks <= 7; ranks++) {
-                GlobalCall call = GlobalCall.of(ALLREDUCE, ranks).withCount(LONG_VECTOR).withInPlace(ranks % 3 == 0);
+                GlobalCall call =
+                        GlobalCall.of(ALLREDUCE, ranks).withCount(LONG_VECTOR).withInPlace(ranks % 3 == 0);
                 assertOnlyMessages(pattern, call, 0);
                 assertOnlyMessages("segmented-" + pattern, call, 0);
             }
@@ -84,13 +87,15 @@ class LeanScheduleTest {
         Hosts hosts = Hosts.blocked(1_000_000_000, 8);
         List<Preset> presets = Presets.all().stream()
                 .filter(preset -> preset.name().matches("binomial|dissemination|halving-.*|recursive-halving")
-                        || (preset.name().equals("two-level") && List.of(BARRIER, BCAST, REDUCE, ALLREDUCE).contains(preset.collective())))
+                        || (preset.name().equals("two-level")
+                                && List.of(BARRIER, BCAST, REDUCE, ALLREDUCE).contains(preset.collective())))
                 .toList();
         assertEquals(17, presets.size());
         for (Preset preset : presets) {
             GlobalCall call = GlobalCall.of(preset.collective(), hosts).withRoot(12_345);
             for (int rank : new int[] {0, 12_345, 999_999_999}) {
-                int vertices = Schedule.build(algorithm(preset.collective(), preset.name()), call.at(rank)).size();
+                int vertices = Schedule.build(algorithm(preset.collective(), preset.name()), call.at(rank))
+                        .size();
                 assertTrue(vertices > 0 && vertices < 200, preset + " has " + vertices + " vertices");
             }
         }

@@ -36,7 +36,10 @@ class PatternTrafficTest {
 
     @Test
     void aBinomialBcastServesTheFarthestChildFirst() {
-        assertSends("1:5||0:5 4:5 3:5||5:5|", "binomial", GlobalCall.of(BCAST, 6).withRoot(2).withCount(5));
+        assertSends(
+                "1:5||0:5 4:5 3:5||5:5|",
+                "binomial",
+                GlobalCall.of(BCAST, 6).withRoot(2).withCount(5));
     }
 
     @Test
@@ -52,7 +55,11 @@ class PatternTrafficTest {
 
     @Test
     void aChainEndsInAShortSegment() {
-        assertSends("1:2 1:2 1:1|2:2 2:2 2:1|", "chain", Map.of("segment", 16L), GlobalCall.of(BCAST, 3).withCount(5));
+        assertSends(
+                "1:2 1:2 1:1|2:2 2:2 2:1|",
+                "chain",
+                Map.of("segment", 16L),
+                GlobalCall.of(BCAST, 3).withCount(5));
     }
 
     @Test
@@ -65,18 +72,26 @@ class PatternTrafficTest {
     @Test
     void aScatterAndRingSendsNoRankWhatItHas() {
         // After the scatter ranks 1 and 3 lack three pieces, rank 2 two, and the root none.
-        assertSends("2:2 1:1 1:1 1:1 1:1|2:1 2:1|3:1 3:1 3:1 3:1|", "scatter-ring", GlobalCall.of(BCAST, 4).withCount(4));
+        assertSends(
+                "2:2 1:1 1:1 1:1 1:1|2:1 2:1|3:1 3:1 3:1 3:1|",
+                "scatter-ring",
+                GlobalCall.of(BCAST, 4).withCount(4));
     }
 
     @Test
     void recursiveDoublingFoldsSpareRanksIntoTheirNeighbours() {
-        assertSends("1:1|3:1 4:1 0:1|3:1|1:1 5:1 2:1|5:1 1:1|4:1 3:1", "recursive-doubling", GlobalCall.of(ALLREDUCE, 6));
+        assertSends(
+                "1:1|3:1 4:1 0:1|3:1|1:1 5:1 2:1|5:1 1:1|4:1 3:1", "recursive-doubling", GlobalCall.of(ALLREDUCE, 6));
     }
 
     @Test
     void aHigherRadixTakesFewerRounds() {
         // Five ranks fold to three: 0 and 1 into 2.
-        assertSends("2:1|2:1|3:1 4:1 0:1 1:1|4:1 2:1|2:1 3:1", "recursive-doubling", Map.of("radix", 3L), GlobalCall.of(ALLREDUCE, 5));
+        assertSends(
+                "2:1|2:1|3:1 4:1 0:1 1:1|4:1 2:1|2:1 3:1",
+                "recursive-doubling",
+                Map.of("radix", 3L),
+                GlobalCall.of(ALLREDUCE, 5));
     }
 
     @Test
@@ -89,23 +104,33 @@ class PatternTrafficTest {
 
     @Test
     void aHalvingReduceGathersAtTheRoot() {
-        assertSends("1:4 2:2 2:2|0:4 3:2 3:2|3:4 0:2 3:4|2:4 1:2", "halving-gather", GlobalCall.of(REDUCE, 4).withRoot(3).withCount(8));
+        assertSends(
+                "1:4 2:2 2:2|0:4 3:2 3:2|3:4 0:2 3:4|2:4 1:2",
+                "halving-gather",
+                GlobalCall.of(REDUCE, 4).withRoot(3).withCount(8));
     }
 
     @Test
     void aRingAllreduceSendsEachChunkTwiceRound() {
         // The chunks have 3, 2 and 2 elements; rank r starts with chunk r - 1 and finishes chunk r.
-        assertSends("1:2 1:2 1:3 1:2|2:3 2:2 2:2 2:3|0:2 0:3 0:2 0:2", "ring", GlobalCall.of(ALLREDUCE, 3).withCount(7));
+        assertSends(
+                "1:2 1:2 1:3 1:2|2:3 2:2 2:2 2:3|0:2 0:3 0:2 0:2",
+                "ring",
+                GlobalCall.of(ALLREDUCE, 3).withCount(7));
     }
 
     @Test
     void recursiveHalvingSplitsAlongBlocks() {
-        assertSends("2:7 1:2|3:7 0:1|0:3 3:4|1:3 2:3", "recursive-halving", GlobalCall.of(REDUCE_SCATTER, 4).withCounts(1, 2, 3, 4));
+        assertSends(
+                "2:7 1:2|3:7 0:1|0:3 3:4|1:3 2:3",
+                "recursive-halving",
+                GlobalCall.of(REDUCE_SCATTER, 4).withCounts(1, 2, 3, 4));
     }
 
     @Test
     void brucksAllgatherEndsWithAShortRound() {
-        assertSends("4:1 3:2 1:1|0:1 4:2 2:1|1:1 0:2 3:1|2:1 1:2 4:1|3:1 2:2 0:1", "bruck", GlobalCall.of(ALLGATHER, 5));
+        assertSends(
+                "4:1 3:2 1:1|0:1 4:2 2:1|1:1 0:2 3:1|2:1 1:2 4:1|3:1 2:2 0:1", "bruck", GlobalCall.of(ALLGATHER, 5));
     }
 
     @Test
@@ -125,7 +150,10 @@ class PatternTrafficTest {
 
     @Test
     void aMeshSharesRowsThenColumns() {
-        assertSends("1:1 2:1 3:3|0:1 2:1 4:3|0:1 1:1 5:3|4:1 5:1 0:3|3:1 5:1 1:3|3:1 4:1 2:3", "mesh-2d", GlobalCall.of(ALLGATHER, 6));
+        assertSends(
+                "1:1 2:1 3:3|0:1 2:1 4:3|0:1 1:1 5:3|4:1 5:1 0:3|3:1 5:1 1:3|3:1 4:1 2:3",
+                "mesh-2d",
+                GlobalCall.of(ALLGATHER, 6));
     }
 
     @Test
@@ -136,20 +164,29 @@ class PatternTrafficTest {
 
     @Test
     void disseminationDoublesItsDistance() {
-        assertSends("1:0 2:0 4:0|2:0 3:0 0:0|3:0 4:0 1:0|4:0 0:0 2:0|0:0 1:0 3:0", "dissemination", GlobalCall.of(BARRIER, 5));
+        assertSends(
+                "1:0 2:0 4:0|2:0 3:0 0:0|3:0 4:0 1:0|4:0 0:0 2:0|0:0 1:0 3:0",
+                "dissemination",
+                GlobalCall.of(BARRIER, 5));
         assertSends("1:1 2:1|2:1 3:1|3:1|", "dissemination", GlobalCall.of(SCAN, 4));
     }
 
     @Test
     void onlyOneRankOfAHostTalksToOtherHosts() {
         Hosts interleaved = Hosts.of(0, 1, 0, 1, 0);
-        assertSends("2:1 4:1|||0:1 1:1|", "two-level", GlobalCall.of(BCAST, interleaved).withRoot(3));
+        assertSends(
+                "2:1 4:1|||0:1 1:1|",
+                "two-level",
+                GlobalCall.of(BCAST, interleaved).withRoot(3));
     }
 
     @Test
     void twoGroupsMeetAtTheirFirstRanks() {
         // Each group numbers the other's ranks after its own.
-        assertSends("2:1 1:1|0:1|3:1 2:1 1:1|0:1|0:1", "inter", GlobalCall.of(ALLREDUCE, 2).withHighGroup(Hosts.single(3)));
+        assertSends(
+                "2:1 1:1|0:1|3:1 2:1 1:1|0:1|0:1",
+                "inter",
+                GlobalCall.of(ALLREDUCE, 2).withHighGroup(Hosts.single(3)));
     }
 
     @Test

@@ -43,7 +43,8 @@ class PresetTableTest {
     @Test
     void everyCollectiveHasDistinctNamesWithAPlainOneForEachKindOfCommunicator() {
         for (Collective collective : Collective.values()) {
-            List<String> names = Presets.of(collective).stream().map(Preset::name).toList();
+            List<String> names =
+                    Presets.of(collective).stream().map(Preset::name).toList();
             assertEquals(names.stream().distinct().toList(), names);
             assertTrue(names.contains("linear"), collective::toString);
             assertEquals(collective.hasInterForm(), names.contains("inter"), collective::toString);
@@ -58,15 +59,21 @@ class PresetTableTest {
         assertDeclines("inter-communicators only", "inter", six);
         assertDeclines("intra-communicators only", "ring", six.withHighGroup(Hosts.single(2)));
         assertDeclines("equally long runs", "smpi:smp_rdb", GlobalCall.of(ALLREDUCE, Hosts.blocked(6, 4)));
-        assertDeclines("run of ranks", "two-level", GlobalCall.of(ALLREDUCE, Hosts.of(0, 1, 0, 1)).withUserOp(false));
+        assertDeclines(
+                "run of ranks",
+                "two-level",
+                GlobalCall.of(ALLREDUCE, Hosts.of(0, 1, 0, 1)).withUserOp(false));
         assertDeclines("2-D grid, which 7", "mesh-2d", GlobalCall.of(ALLGATHER, 7));
         assertDeclines("in place", "mpich:inplace", GlobalCall.of(ALLTOALL, 3));
-        assertDeclines("at most 1048576 segments", "chain", GlobalCall.of(BCAST, 3).withCount(1L << 40));
+        assertDeclines(
+                "at most 1048576 segments", "chain", GlobalCall.of(BCAST, 3).withCount(1L << 40));
     }
 
     private static void assertDeclines(String expected, String name, GlobalCall call) {
         for (int process = 0; process < call.processes(); process++) {
-            String reason = algorithm(call.collective(), name).declines(call.at(process)).orElse("accepted");
+            String reason = algorithm(call.collective(), name)
+                    .declines(call.at(process))
+                    .orElse("accepted");
             assertTrue(reason.contains(expected), reason);
         }
     }

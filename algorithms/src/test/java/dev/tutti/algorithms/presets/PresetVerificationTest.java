@@ -62,7 +62,8 @@ class PresetVerificationTest {
         if (inter) {
             call = call.withHighGroup(anyHosts(1 + random.nextInt(5), random));
         }
-        boolean oneVector = List.of(Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE, Collective.SCAN, Collective.EXSCAN)
+        boolean oneVector = List.of(
+                        Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE, Collective.SCAN, Collective.EXSCAN)
                 .contains(collective);
         call = call.withCount(random.nextInt(oneVector ? 4 * ranks : 4))
                 .withRoot(random.nextInt(call.processes()))
