@@ -250,7 +250,7 @@ enum AllreduceRecipes implements Recipe {
                         true,
                         Stages.recursiveDoubling(),
                         Stages.binomialBcast());
-            case SMP_BINOMIAL -> hostTrees(SegmentSize.WHOLE);
+            case SMP_BINOMIAL -> hostTrees(SegmentSize.whole());
             case SMP_PIPELINE -> hostTrees(call -> 4096L * call.elementBytes());
             case SMP_DOUBLING -> betweenBinomials(Stages.recursiveDoubling());
             case SMP_RING -> betweenBinomials(ring(Pacing.LOCKSTEP, Cut.EVEN));

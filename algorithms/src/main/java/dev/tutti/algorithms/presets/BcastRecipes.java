@@ -188,7 +188,7 @@ enum BcastRecipes implements Recipe {
     @Override
     public Algorithm create(Settings p) {
         return switch (this) {
-            case LINEAR -> new LinearBcast(SegmentSize.WHOLE, p.window());
+            case LINEAR -> new LinearBcast(SegmentSize.whole(), p.window());
             case LINEAR_SEGMENTS -> new LinearBcast(p.segments(), 1);
             case BINOMIAL -> new TreeBcast(new Knomial(p.radix()), p.segments(), Fanout.LEVEL, 2);
             case KNOMIAL -> knomial(p.radix());
@@ -211,7 +211,7 @@ enum BcastRecipes implements Recipe {
             case TWO_LEVEL -> new TwoLevelBcast(Stages.bcastOfAnySize(), Stages.linearBcast(), true);
             case MPICH_SMP -> new TwoLevelBcast(p.mpichAuto(), p.mpichAuto(), false);
             case SMP_BINARY -> hostTrees(new Heap(2), p.segments());
-            case SMP_BINOMIAL -> hostTrees(Knomial.BINOMIAL, SegmentSize.WHOLE);
+            case SMP_BINOMIAL -> hostTrees(Knomial.BINOMIAL, SegmentSize.whole());
             case SMP_LINEAR -> hostTrees(Heap.CHAIN, p.segments());
             case MVAPICH_INTER_NODE -> new TwoLevelBcast(BcastRecipes::flat, Stages.binomialBcast(), false);
             case MVAPICH_INTRA_NODE -> BcastRecipes::mvapich;
@@ -224,7 +224,7 @@ enum BcastRecipes implements Recipe {
     }
 
     private static Algorithm knomial(int radix) {
-        return new TreeBcast(new Knomial(radix), SegmentSize.WHOLE, Fanout.LEVEL, 1);
+        return new TreeBcast(new Knomial(radix), SegmentSize.whole(), Fanout.LEVEL, 1);
     }
 
     /// A message of one segment goes to one child at a time, as in the original.

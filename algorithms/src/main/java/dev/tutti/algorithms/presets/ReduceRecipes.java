@@ -197,12 +197,12 @@ enum ReduceRecipes implements Recipe {
                         unthrottled(p.shape(), p.segments()),
                         new FixedRoot(unthrottled(new PreorderKnomial(p.radix()), p.segments())));
             case UNTHROTTLED_CHAIN -> unthrottled(Heap.CHAIN, p.segments());
-            case KNOMIAL -> unthrottled(new Knomial(p.radix()), SegmentSize.WHOLE);
+            case KNOMIAL -> unthrottled(new Knomial(p.radix()), SegmentSize.whole());
             case OMPI_BINARY -> oneAhead(new StridedBinary(), p.segments());
             case OMPI_BINOMIAL -> oneAhead(Knomial.BINOMIAL, OpenMpiSegments.REDUCE_BINOMIAL);
             case OMPI_CHAINS -> oneAhead(new Chains(32), p.segments());
             case OMPI_PIPELINE -> oneAhead(Heap.CHAIN, OpenMpiSegments.REDUCE_PIPELINE);
-            case IN_ORDER_BINARY -> new FixedRoot(oneAhead(new InOrderBinary(), SegmentSize.WHOLE), true);
+            case IN_ORDER_BINARY -> new FixedRoot(oneAhead(new InOrderBinary(), SegmentSize.whole()), true);
             case HALVING -> halving();
             case SEGMENTED_HALVING -> new Sliced(halving(), p.segments(), p.window());
             case MPICH_HALVING -> new HalvingGather(Folding.DOWN, Cut.EVEN, Pacing.LOCKSTEP);
@@ -242,7 +242,7 @@ enum ReduceRecipes implements Recipe {
 
     private static Algorithm mvapich() {
         Algorithm stage = new BySize(2 * Stages.KIB - 1, Stages.binomialReduce(), scatterGather());
-        Algorithm knomial = unthrottled(new Knomial(4), SegmentSize.WHOLE);
+        Algorithm knomial = unthrottled(new Knomial(4), SegmentSize.whole());
         Algorithm oneHost = new BySize(2 * Stages.KIB, new FixedRoot(new DescendingReduce()), knomial);
         return new ByHosts(oneHost, new TwoLevelReduce(stage, stage, false));
     }

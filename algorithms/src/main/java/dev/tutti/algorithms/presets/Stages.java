@@ -52,7 +52,7 @@ final class Stages {
     }
 
     static Algorithm linearBcast() {
-        return new LinearBcast(SegmentSize.WHOLE, Pacing.ALL);
+        return new LinearBcast(SegmentSize.whole(), Pacing.ALL);
     }
 
     static Algorithm linearGather() {

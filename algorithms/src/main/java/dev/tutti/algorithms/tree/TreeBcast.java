@@ -13,7 +13,7 @@ import java.util.List;
 public record TreeBcast(TreeShape shape, SegmentSize segments, Fanout fanout, int window) implements Algorithm {
     /// The whole message goes to one child at a time: ⌈log p⌉(α + nβ) on the binomial tree.
     public TreeBcast(TreeShape shape) {
-        this(shape, SegmentSize.WHOLE, Fanout.ONE, 1);
+        this(shape, SegmentSize.whole(), Fanout.ONE, 1);
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.List;
 public record TreeReduce(TreeShape shape, SegmentSize segments, int receives, int window) implements Algorithm {
     /// Whole vectors come from one child at a time: ⌈log p⌉(α + n(β + γ)) on the binomial tree.
     public TreeReduce(TreeShape shape) {
-        this(shape, SegmentSize.WHOLE, 1, 1);
+        this(shape, SegmentSize.whole(), 1, 1);
     }
 
     @Override
