@@ -1,5 +1,6 @@
 package dev.tutti.examples;
 
+import dev.tutti.examples.doubletree.DoubleTreeDemo;
 import dev.tutti.examples.nas.ConjugateGradient;
 import dev.tutti.examples.nas.FourierTransform;
 import dev.tutti.examples.nas.IntegerSort;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
 public record Example(String name, Class<?> mainClass, Consumer<List<String>> argumentCheck) {
     private static final List<Example> ALL = List.of(
             new Example("hello", Hello.class, Hello::checkArguments),
+            new Example("double-tree", DoubleTreeDemo.class, DoubleTreeDemo::check),
             new Example("nas-is", IntegerSort.class, ProblemClass::parse),
             new Example("nas-ft", FourierTransform.class, ProblemClass::parse),
             new Example("nas-cg", ConjugateGradient.class, ProblemClass::parse));
