@@ -106,8 +106,10 @@ public final class Replay {
                             .map(Rank::describeWait)
                             .collect(Collectors.joining("; ")));
         }
-        for (Message message : unmatched.values()) {
-            if (message.sent) {
+        List<@Nullable Message> left = new ArrayList<>(unmatched.values());
+        Arrays.stream(ranks).forEach(rank -> left.add(rank.nextIn));
+        for (Message message : left) {
+            if (message != null && message.sent) {
                 throw new TuttiException(
                         "rank " + message.to.process + " never receives a message from rank " + message.from.process);
             }
@@ -131,12 +133,27 @@ public final class Replay {
 
     private Message message(Rank from, Rank to, int ordinal) {
         long key = key(from, to, ordinal);
-        Message message = unmatched.get(key);
+        if (to.nextIn != null && to.nextIn.key == key) {
+            return to.nextIn;
+        }
+        Message message = unmatched.isEmpty() ? null : unmatched.get(key);
         if (message == null) {
             message = new Message(from, to, key);
-            unmatched.put(key, message);
+            if (to.nextIn == null) {
+                to.nextIn = message;
+            } else {
+                unmatched.put(key, message);
+            }
         }
         return message;
+    }
+
+    private void matched(Message message) {
+        if (message.to.nextIn == message) {
+            message.to.nextIn = null;
+        } else {
+            unmatched.remove(message.key);
+        }
     }
 
     private final class Message extends Transfer {
@@ -167,7 +184,7 @@ public final class Replay {
                 return;
             }
             if (receive != NONE) {
-                unmatched.remove(key);
+                matched(this);
                 if (to.steps.bytes(receive) != length) {
                     throw new TuttiException("rank " + from.process + " sends " + length + " bytes where rank "
                             + to.process + " expects " + to.steps.bytes(receive));
@@ -205,6 +222,10 @@ public final class Replay {
         /// For staged calls: the messages so far to each peer, and from each peer's complement.
         @Nullable
         Int2IntHashMap counts;
+
+        /// One unmatched message to this rank, which spares most calls the table of them.
+        @Nullable
+        Message nextIn;
 
         List<Message> awaitedNotes = List.of();
         boolean listens;
@@ -359,7 +380,7 @@ public final class Replay {
             List<Note> notes = new ArrayList<>();
             for (Message message : arrived) {
                 int peer = call.peerOf(process, message.from.process);
-                unmatched.remove(message.key);
+                matched(message);
                 count(~peer, 1);
                 occupy(overhead);
                 notes.add(Note.of(peer, Objects.requireNonNull(message.note)));
