@@ -1,0 +1,117 @@
+package dev.tutti.transports.bootstrap;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.core.TuttiException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// What launchers and users say, read without any connection.
+class PlacementTest {
+    private static final String STEP = "SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4 SLURM_JOB_ID=9 ";
+
+    private static Environment environment(String variables) {
+        return new Environment(Arrays.stream(variables.split(" +"))
+                .map(variable -> variable.split("=", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
+    }
+
+    private static Placement place(String variables) {
+        return Placement.find(environment(variables)).orElseThrow();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            TUTTI_RANK=3 TUTTI_SIZE=4 TUTTI_RENDEZVOUS=[fd00::1]:5000                    | \\[fd00::1]:5000
+            JOB_COMPLETION_INDEX=3 TUTTI_SIZE=4 TUTTI_RENDEZVOUS=job_a-0.svc:80          | job_a-0.svc:80
+            OMPI_COMM_WORLD_RANK=3 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_SIZE=4   | 127.0.0.1:2\\d{4}
+            RANK=3 WORLD_SIZE=4 MASTER_ADDR=head MASTER_PORT=29500                       | head:29501
+            RANK=3 WORLD_SIZE=4 LOCAL_WORLD_SIZE=4 MASTER_ADDR=head MASTER_PORT=29500    | 127.0.0.1:29501
+            RANK=3 WORLD_SIZE=4 MASTER_ADDR=h MASTER_PORT=7 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2 | h:8
+            """)
+    void findsTheRankAndTheAddress(String variables, String address) {
+        Placement place = place(variables);
+        assertEquals(List.of(3, 4), List.of(place.rank(), place.size()));
+        assertTrue(place.rendezvous().toString().matches(address), place.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {"a | a", "a,b | a", "n[07-09,12],login | n07", "r[2,4]n[1-3] | r2n1", "x,n[1-2] | x"})
+    void slurmMeetsOnTheFirstNodeOfTheStep(String nodes, String first) {
+        String variables = STEP + "SLURM_STEP_NUM_NODES=2 SLURM_STEP_NODELIST=" + nodes + " SLURM_STEP_ID=";
+        assertEquals(first, place(variables + 0).rendezvous().host());
+        assertNotEquals(place(variables + 0).job(), place(variables + 1).job());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_JOB_ID=9", "JOB_COMPLETION_INDEX=2", "RANK=1", "TUTTI_RANK="})
+    void someVariablesAloneMakeNoJob(String variables) {
+        assertEquals(Optional.empty(), Placement.find(environment(variables)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            TUTTI_RANK=0                                          | TUTTI_SIZE is not set
+            TUTTI_RANK=2 TUTTI_SIZE=2                             | TUTTI_RANK must be within 0..1
+            TUTTI_RANK=0 TUTTI_SIZE=two                           | TUTTI_SIZE must be a whole number
+            TUTTI_RANK=0 TUTTI_SIZE=2                             | set TUTTI_RENDEZVOUS
+            TUTTI_RANK=0 TUTTI_SIZE=2 TUTTI_RENDEZVOUS=head       | must be HOST:PORT
+            TUTTI_RANK=0 TUTTI_SIZE=2 TUTTI_RENDEZVOUS=head:65536 | must be HOST:PORT
+            OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_SIZE=2 | set TUTTI_RENDEZVOUS
+            """)
+    void aMistakeIsNamed(String variables, String complaint) {
+        String message = assertThrows(TuttiException.class, () -> place(variables)).getMessage();
+        assertTrue(message.contains(complaint), message);
+    }
+
+    @Test
+    void readsPortsAndSubnets() {
+        assertEquals(new Ports(5000, 5099), Ports.parse(" 5000 - 5099 "));
+        assertEquals(new Ports(80, 80), Ports.parse("80"));
+        for (String bad : List.of("9-8", "0-5", "70000", "http", "-1")) {
+            assertThrows(IllegalArgumentException.class, () -> Ports.parse(bad), bad);
+        }
+        assertTrue(Subnet.parse("10.1.16.0/20").contains(InetAddress.ofLiteral("10.1.31.255")));
+        assertFalse(Subnet.parse("10.1.16.0/20").contains(InetAddress.ofLiteral("10.1.32.0")));
+        assertFalse(Subnet.parse("::/0").contains(InetAddress.ofLiteral("10.1.32.0")));
+        assertEquals(List.of("eth0:1", "fd00::/8"), Networks.parse(" eth0:1 ,, fd00::/8").choices());
+        for (String bad : List.of("10.1.0.0/33", "eth0/8", "10.1.0.300")) {
+            assertThrows(IllegalArgumentException.class, () -> Networks.parse(bad), bad);
+        }
+    }
+
+    @Test
+    void theSecretComesFromAVariableAFileOrTheHomeDirectory(@TempDir Path home) throws IOException {
+        String secret = "0123456789abcdef";
+        Path file = Files.writeString(home.resolve("given"), "\uFEFF" + secret + "\r\n");
+        assertEquals(secret, Secret.find(environment("TUTTI_SECRET=" + secret), home));
+        assertEquals(secret, Secret.find(environment("TUTTI_SECRET_FILE=" + file), home));
+        assertThrows(TuttiException.class, () -> Secret.find(environment("TUTTI_SECRET=short"), home));
+        assertThrows(TuttiException.class, () -> Secret.find(environment("TUTTI_SECRET_FILE=" + file + "x"), home));
+        Files.delete(file);
+
+        Environment plain = environment("A=b");
+        assertEquals(Secret.find(plain, home), Secret.find(plain, home));
+        Path made = home.resolve(".tutti-secret");
+        assertEquals(List.of(made.toFile()), List.of(home.toFile().listFiles()));
+        assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(made)));
+        Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("rw-r--r--"));
+        assertThrows(TuttiException.class, () -> Secret.find(plain, home));
+    }
+}

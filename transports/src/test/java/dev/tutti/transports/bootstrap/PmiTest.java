@@ -1,0 +1,89 @@
+package dev.tutti.transports.bootstrap;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.transports.LoopbackJob;
+import dev.tutti.transports.bootstrap.PmiClient.Seat;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PmiTest {
+    private static byte[] lines(List<String> lines) {
+        return (String.join("\n", lines) + "\n").getBytes(US_ASCII);
+    }
+
+    @Test
+    void readsHydrasReplies() {
+        Card second = PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE)).getLast();
+        assertEquals(5001, second.port());
+        assertEquals(List.of(InetAddress.ofLiteral("10.0.0.2"), InetAddress.ofLiteral("fd00::2")), second.addresses());
+    }
+
+    @Test
+    void cutsAValueToTheServersLimitAndPassesOverUsedKeys() {
+        ByteArrayOutputStream said = new ByteArrayOutputStream();
+        byte[] replies = lines(List.of(
+                "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0",
+                "cmd=maxes  kvsname_max=256 keylen_max=64 vallen_max=64\r",
+                "cmd=my_kvsname kvsname=7.0",
+                "cmd=get_result rc=0 msg=success value=.earlier",
+                "cmd=get_result rc=-1 msg=key not found value=unknown",
+                "cmd=put_result rc=0 msg=success",
+                "cmd=put_result rc=0 msg=success",
+                "cmd=barrier_out",
+                "cmd=get_result rc=0 value=.x",
+                "cmd=finalize_ack"));
+        new PmiClient(new ByteArrayInputStream(replies), said, "a test", Duration.ZERO).allGather(new Seat(0, 1), "x".repeat(70));
+        assertEquals(
+                List.of(
+                        "cmd=put kvsname=7.0 key=tutti-1-0-0 value=+" + "x".repeat(62),
+                        "cmd=put kvsname=7.0 key=tutti-1-0-1 value=." + "x".repeat(8)),
+                said.toString(US_ASCII).lines().filter(line -> line.startsWith("cmd=put")).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1 | cmd=set size=99999999999   | size within 1..65536
+            2 | cmd=set rank=2             | rank within 0..1
+            4 | cmd=response_to_init rc=1  | expected success
+            5 | HTTP/1.1 400 Bad Request   | a reply with cmd
+            8 | cmd=put_result rc=-1 msg=x | expected success
+            9 | cmd=abort                  | expected barrier_out
+            11 | cmd=get_result rc=1       | rank 1 has left no card
+            10 | cmd=get_result value=.tutti2,x | not a card of this version
+            """)
+    void aBadReplyIsQuoted(int line, String reply, String complaint) {
+        List<String> dialogue = new ArrayList<>(PmiFuzzer.DIALOGUE);
+        dialogue.set(line, reply);
+        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(dialogue))).getMessage();
+        assertTrue(message.contains(complaint), message);
+    }
+
+    @Test
+    void aBarrierThatDoesNotEndIsGivenUp() {
+        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 9)))).getMessage();
+        assertTrue(message.contains("not all 2 ranks joined"), message);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aDescriptorThatWasNotPassedOnNamesTheOtherWay() {
+        Environment environment = new Environment(Map.of("PMI_FD", "999999", "PMI_RANK", "0", "PMI_SIZE", "2"));
+        String message = assertThrows(TuttiException.class, () -> Launch.connect(environment, LoopbackJob.ALL_TCP)).getMessage();
+        assertTrue(message.contains("-pmi-port"), message);
+    }
+}

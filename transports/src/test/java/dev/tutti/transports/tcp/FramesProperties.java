@@ -1,0 +1,104 @@
+package dev.tutti.transports.tcp;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.Header;
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class FramesProperties {
+    private static final int[] SIZES = {0, 1, 8, 4063, 4096, 8191, 8192, 8193, 70_001, Frames.MAX_PAYLOAD};
+
+    private static List<byte[]> readAll(Trickle wire) {
+        wire.ended = true;
+        Payloads heard = new Payloads();
+        FrameReader reader = new FrameReader(1, wire);
+        assertThrows(EOFException.class, () -> {
+            while (true) {
+                var _ = reader.read(heard);
+            }
+        });
+        return heard.frames;
+    }
+
+    @Property(tries = 60)
+    void framesSurviveWhereverTheSocketCutsThem(@ForAll long seed) {
+        Random random = new Random(seed);
+        Trickle wire = new Trickle(new byte[0], () -> random.nextInt(1 << random.nextInt(21)));
+        FrameWriter writer = new FrameWriter(new Windows());
+        writer.connect(wire);
+        List<byte[]> sent = new ArrayList<>();
+        try (Arena arena = Arena.ofShared()) {
+            for (int frame = 0; frame < 12; frame++) {
+                int offset = random.nextInt(9);
+                byte[] memory = new byte[offset + SIZES[random.nextInt(SIZES.length)]];
+                random.nextBytes(memory);
+                View view = random.nextBoolean() ? View.of(Buf.of(memory)) : View.wrap(arena.allocateFrom(ValueLayout.JAVA_BYTE, memory));
+                while (!writer.send(new Header(), view, offset, memory.length - offset)) {
+                    writer.beat();
+                }
+                sent.add(Arrays.copyOfRange(memory, offset, memory.length));
+                writer.beat();
+            }
+        }
+        while (!writer.flush()) {
+            writer.beat();
+        }
+        assertArrayEquals(sent.toArray(), readAll(wire).toArray());
+    }
+
+    @Property(tries = 30)
+    void memoryThatIsClosedHalfWayDeliversNothingAndSpoilsNoOtherFrame(@ForAll @IntRange(min = 1, max = 9000) int taken) {
+        Trickle wire = new Trickle(new byte[0], () -> taken);
+        FrameWriter writer = new FrameWriter(new Windows());
+        writer.connect(wire);
+        Arena arena = Arena.ofShared();
+        View view = View.of(Buf.of(arena.allocate(9001), ElementType.BYTE));
+        wire.afterGatheredWrite = arena::close;
+        assertThrows(IllegalStateException.class, () -> writer.send(new Header(), view, 0, 9001));
+        assertTrue(writer.send(new Header(), View.of(Buf.of(new byte[] {4, 2})), 0, 2));
+        while (!writer.flush()) {
+            writer.beat();
+        }
+        assertArrayEquals(new byte[][] {{4, 2}}, readAll(wire).toArray());
+    }
+
+    @Example
+    void aHeaderOutOfBoundsIsRefusedBeforeItsPayload() {
+        for (int[] fields : new int[][] {{Frames.MAX_PAYLOAD + 1, 0}, {-1, 0}, {Integer.MAX_VALUE, 0}, {0, 257}, {0, -1}}) {
+            byte[] header = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder()).putInt(fields[0]).putInt(fields[1]).array();
+            FrameReader reader = new FrameReader(1, new Trickle(header, () -> 32));
+            assertThrows(ProtocolException.class, () -> reader.read(new Payloads()));
+        }
+    }
+
+    @Example
+    void aHeartbeatIsNoWork() throws IOException {
+        Trickle wire = new Trickle(new byte[0], () -> 1000);
+        FrameWriter writer = new FrameWriter(new Windows());
+        writer.connect(wire);
+        writer.beat();
+        FrameReader reader = new FrameReader(1, wire);
+        assertEquals(FrameReader.Outcome.LIFE, reader.read(new Payloads()));
+        assertEquals(FrameReader.Outcome.NOTHING, reader.read(new Payloads()));
+    }
+}

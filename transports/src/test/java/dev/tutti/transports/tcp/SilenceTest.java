@@ -1,0 +1,48 @@
+package dev.tutti.transports.tcp;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.Transport;
+import dev.tutti.transports.LoopbackJob;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class SilenceTest {
+    @Test
+    void aPeerThatKeepsItsConnectionButSaysNothingIsLost() throws IOException, InterruptedException {
+        byte[] key = {1, 2, 3};
+        try (ServerSocketChannel peer = ServerSocketChannel.open()) {
+            peer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            InetSocketAddress address = (InetSocketAddress) peer.getLocalAddress();
+            TcpJob job = new TcpJob(0, Hosts.of(0, 1), List.of(0), 1, _ -> List.of(address), _ -> key, true, 0);
+            CompletableFuture<Transport> joined = CompletableFuture.supplyAsync(
+                    () -> TcpTransport.join(job, List.of(), () -> null, LoopbackJob.withTimeouts(Duration.ofSeconds(60), Duration.ofMillis(200))),
+                    work -> new Thread(work).start());
+            try (SocketChannel connection = peer.accept()) {
+                Handshake handshake = new Handshake(connection, new SecureRandom());
+                handshake.greet();
+                assertEquals(0, handshake.hearClaim(1, _ -> key));
+                handshake.answer(true);
+                try (Transport transport = joined.join()) {
+                    Payloads heard = new Payloads();
+                    while (heard.losses.isEmpty()) {
+                        transport.poll(heard);
+                        Thread.sleep(5);
+                    }
+                    assertEquals(List.of("has given no sign of life for 200 ms"), heard.losses);
+                }
+            }
+        }
+    }
+}
