@@ -8,6 +8,7 @@ import dev.tutti.core.engine.Engine;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.schedule.Neighbors;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -233,6 +234,24 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep working.
     public void abort(String reason) {
         peers.engine().abort(peers.group(), Require.given(reason, "reason"));
+    }
+
+    /// A new communicator of the ranks that are left, in their order here, with the same options and no topology.
+    /// Collective among them, and the one call that works after a failure. They all get the same ranks, without those
+    /// that have died, left the job or closed this communicator. One that dies meanwhile may still be among them: the
+    /// new communicator has then failed too, and can shrink in turn. Close this one afterwards.
+    ///
+    /// @throws dev.tutti.core.RankFailedException if this rank has itself been declared dead, or nobody is left of the
+    ///     other group of an inter-communicator
+    public Communicator shrink() {
+        return Shrinking.shrink(dispatcher);
+    }
+
+    /// The last collective calls of this rank on all its communicators and plans, oldest first and worded for people.
+    /// A run of equal calls takes one line, and [Options#withHistory] limits the lines. It sends nothing, and works
+    /// after a failure too.
+    public List<String> lastCalls() {
+        return peers.engine().lastCalls();
     }
 
     /// Frees this communicator and its plans, without waiting for the other ranks. Calls that have started finish, and

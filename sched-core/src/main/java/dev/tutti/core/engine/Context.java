@@ -35,6 +35,10 @@ public final class Context {
     }
 
     String describe(long call) {
-        return "call " + call + " of " + (group.context == this ? "communicator " : "") + name;
+        return "call " + call + " of " + title();
+    }
+
+    String title() {
+        return (group.context == this ? "communicator " : "") + name;
     }
 }

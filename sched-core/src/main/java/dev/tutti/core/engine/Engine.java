@@ -48,6 +48,7 @@ public final class Engine {
     final Groups groups;
     final Inquiries inquiries;
     final Membership membership;
+    final RollCalls rollCalls;
     final Watch watch;
     final Progress progress;
 
@@ -74,6 +75,7 @@ public final class Engine {
         groups = new Groups(this);
         inquiries = new Inquiries(this);
         membership = new Membership(this, size);
+        rollCalls = new RollCalls(this, settings.slowCallNanos());
         watch = new Watch(this, settings.slowCallNanos());
         progress = new Progress(this, transport, wire);
         world = groups.create(0, "world", IntStream.range(0, size).toArray(), size);
@@ -261,6 +263,19 @@ public final class Engine {
         progress.runLocked(() -> groups.fail(group, new Failure(Failure.Kind.ABORT, rank, message, null).known()));
     }
 
+    /// Agrees with the other members of a communicator, failed or not, on who is left. A rank whose wait is interrupted
+    /// or times out takes no further part.
+    ///
+    /// @param timeoutNanos `Long.MAX_VALUE` for none
+    public Survivors shrink(Group group, long timeoutNanos) {
+        return rollCalls.take(group, timeoutNanos);
+    }
+
+    /// This rank's last collective calls, oldest first, with a line for each run of equal ones.
+    public List<String> lastCalls() {
+        return progress.locked(() -> history.lines(groups));
+    }
+
     /// Closes a communicator and its plans; calls that are running finish. Throws a mismatch or abort that no call
     /// has thrown yet.
     public void close(Group group) {
@@ -341,8 +356,10 @@ public final class Engine {
     }
 
     String activity() {
-        List<Operation> pending = Stream.<Operation>concat(
-                        calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream())
+        Stream<Operation> operations =
+                Stream.concat(calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream());
+        List<String> pending = Stream.concat(rollCalls.activities(), operations.map(Operation::describe))
+                .limit(ACTIVITIES_NAMED + 1)
                 .toList();
         if (pending.isEmpty()) {
             Signature last = history.latest();
@@ -350,7 +367,6 @@ public final class Engine {
         }
         return pending.stream()
                 .limit(ACTIVITIES_NAMED)
-                .map(Operation::describe)
                 .collect(Collectors.joining(" and ", "in ", pending.size() > ACTIVITIES_NAMED ? " and more" : ""));
     }
 

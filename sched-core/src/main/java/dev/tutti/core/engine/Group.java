@@ -21,6 +21,8 @@ public final class Group {
 
     volatile @Nullable Failure failure;
     volatile boolean closed;
+    /// How often this rank has entered a [RollCall] of it.
+    long rollCalls;
 
     Group(long id, String name, int[] jobRanks, int localSize, int ownJobRank, int jobSize) {
         this.name = name;

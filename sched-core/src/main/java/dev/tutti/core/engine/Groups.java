@@ -79,6 +79,7 @@ final class Groups {
         List.copyOf(group.plans).forEach(this::close);
         close(group.context);
         engine.mailboxes.close(group);
+        engine.rollCalls.declineHopeless();
     }
 
     /// Takes no more calls in `context`; those that are running finish.

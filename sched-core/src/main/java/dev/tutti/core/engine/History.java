@@ -1,5 +1,7 @@
 package dev.tutti.core.engine;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// This rank's last calls, for telling peers and users what was called. A run of equal calls takes one entry.
@@ -54,6 +56,23 @@ final class History {
             }
         }
         return null;
+    }
+
+    /// The entries in words, oldest first.
+    List<String> lines(Groups groups) {
+        List<String> lines = new ArrayList<>();
+        for (int age = contexts.length - 1; age >= 0; age--) {
+            int entry = Math.floorMod(newest - age, contexts.length);
+            if (signatures[entry] != null) {
+                Context context = groups.find(contexts[entry]);
+                String numbers = firstCalls[entry] == lastCalls[entry]
+                        ? "call " + firstCalls[entry]
+                        : "calls " + firstCalls[entry] + " to " + lastCalls[entry];
+                String place = context == null ? "something since closed" : context.title();
+                lines.add(numbers + " of " + place + ", " + signatures[entry]);
+            }
+        }
+        return List.copyOf(lines);
     }
 
     @Nullable

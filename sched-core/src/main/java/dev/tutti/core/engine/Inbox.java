@@ -45,6 +45,7 @@ final class Inbox implements FrameSink {
             case Kinds.ABORT ->
                 engine.groups.onAbort(header.context, Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.DEAD -> engine.membership.onDeath(Failure.read(Payloads.open(payload, offset, bytes)));
+            case Kinds.ROLL_CALL -> engine.rollCalls.onFrame(peer, header, Payloads.copy(payload, offset, bytes));
             case Kinds.LEAVE -> engine.membership.onLeave(peer);
             case Kinds.BYE -> engine.membership.onBye(peer);
             default -> throw new IOException("unknown kind " + header.kind);

@@ -35,6 +35,8 @@ final class Kinds {
     static final int LEAVE = 14;
     /// Says that the sender has seen every rank leave, and has no mismatch left to report.
     static final int BYE = 15;
+    /// A word of a [RollCall], whose communicator is the context and whose number is the call.
+    static final int ROLL_CALL = 16;
 
     private Kinds() {}
 }

@@ -31,8 +31,12 @@ final class Payloads {
     }
 
     static DataInput open(View payload, long offset, int length) {
+        return new DataInputStream(new ByteArrayInputStream(copy(payload, offset, length)));
+    }
+
+    static byte[] copy(View payload, long offset, int length) {
         byte[] bytes = new byte[length];
         View.copy(payload, offset, View.of(Buf.of(bytes)), 0, length);
-        return new DataInputStream(new ByteArrayInputStream(bytes));
+        return bytes;
     }
 }
