@@ -73,8 +73,10 @@ final class Transposition {
         }
         for (Part part : parts) {
             // Two operands would each add the same summands up.
-            boolean shared = vertex.kind() == VertexKind.REDUCE && part.summands().size() > 1;
-            for (Region summand : shared ? List.of(sum(part.regions(), builder.scratch(part.length()))) : part.regions()) {
+            boolean shared =
+                    vertex.kind() == VertexKind.REDUCE && part.summands().size() > 1;
+            for (Region summand :
+                    shared ? List.of(sum(part.regions(), builder.scratch(part.length()))) : part.regions()) {
                 addToOperands(vertex, part.offset() - target.offset(), summand);
             }
         }
@@ -137,7 +139,9 @@ final class Transposition {
         List<Part> parts = output.take(0, call.lengthOf(Space.OUTPUT));
         List<List<Region>> summands = parts.stream().map(this::safeSummands).toList();
         for (int i = 0; i < parts.size(); i++) {
-            sum(summands.get(i), Region.of(Space.OUTPUT, parts.get(i).offset(), parts.get(i).length()));
+            sum(
+                    summands.get(i),
+                    Region.of(Space.OUTPUT, parts.get(i).offset(), parts.get(i).length()));
         }
     }
 

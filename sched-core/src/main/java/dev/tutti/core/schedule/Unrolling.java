@@ -35,8 +35,12 @@ final class Unrolling {
         int first = draft.size();
         for (int v = 0; v < stage.size(); v++) {
             Vertex vertex = stage.vertex(v);
-            int[] after = Arrays.stream(stage.predecessors(v)).map(earlier -> first + earlier).toArray();
-            draft.add(tells(stage, vertex) ? Vertex.send(Region.EMPTY, vertex.peer()) : vertex, after.length == 0 ? gate : after);
+            int[] after = Arrays.stream(stage.predecessors(v))
+                    .map(earlier -> first + earlier)
+                    .toArray();
+            draft.add(
+                    tells(stage, vertex) ? Vertex.send(Region.EMPTY, vertex.peer()) : vertex,
+                    after.length == 0 ? gate : after);
         }
     }
 
@@ -54,7 +58,10 @@ final class Unrolling {
 
     private void closeStage() {
         if (draft.size() > stageStart) {
-            gate = new int[] {draft.add(Vertex.join(), IntStream.range(stageStart, draft.size()).toArray())};
+            gate = new int[] {
+                draft.add(
+                        Vertex.join(), IntStream.range(stageStart, draft.size()).toArray())
+            };
             stageStart = draft.size();
         }
     }

@@ -150,7 +150,8 @@ final class Arrivals {
 
         private int checkedPeer(int v) {
             if (stage.peer(v) < 0 || stage.peer(v) >= sent.length) {
-                throw new Rejection(Kind.MALFORMED, process, v, stage.vertex(v) + " names a peer outside 0.." + (sent.length - 1));
+                throw new Rejection(
+                        Kind.MALFORMED, process, v, stage.vertex(v) + " names a peer outside 0.." + (sent.length - 1));
             }
             return stage.peer(v);
         }
@@ -203,7 +204,9 @@ final class Arrivals {
         private void deliver(Message message) {
             if (message.arrived && message.completeReceive != null) {
                 if (message.note != null && message.note.length > 0) {
-                    throw new Rejection(Kind.UNMATCHED, process,
+                    throw new Rejection(
+                            Kind.UNMATCHED,
+                            process,
                             "the note " + Arrays.toString(message.note) + " meets a receive, not a listening stage");
                 }
                 after(0, message.completeReceive);
@@ -259,7 +262,9 @@ final class Arrivals {
         private Note take(int peer) {
             Message message = nextFrom(peer);
             if (message.note == null) {
-                throw new Rejection(Kind.UNMATCHED, process,
+                throw new Rejection(
+                        Kind.UNMATCHED,
+                        process,
                         "stage " + stages + " listens to peer " + peer + ", whose next message is data, not a note");
             }
             received[peer]++;
@@ -269,7 +274,8 @@ final class Arrivals {
 
         private void enterNextStage(List<Note> notes) {
             if (++stages > STAGES * (call.processes() + 1L)) {
-                throw new Rejection(Kind.NOT_BUILT, process, "still listens after " + (stages - 1) + " stages, which is the limit");
+                throw new Rejection(
+                        Kind.NOT_BUILT, process, "still listens after " + (stages - 1) + " stages, which is the limit");
             }
             try {
                 stage = stage.next(notes);
@@ -284,8 +290,10 @@ final class Arrivals {
                 String where = listening
                         ? "for " + stage.listensFor() + " of the notes of peers " + Arrays.toString(stage.listensTo())
                         : "in " + firstWaiting();
-                throw new Rejection(Kind.DEADLOCK, process, "stage " + stages + " waits for ever " + where
-                        + (buffered ? "" : " when no send is buffered"));
+                throw new Rejection(
+                        Kind.DEADLOCK,
+                        process,
+                        "stage " + stages + " waits for ever " + where + (buffered ? "" : " when no send is buffered"));
             }
         }
 

@@ -33,8 +33,12 @@ final class Causality {
     }
 
     private void reportRace(int process, Trace.Conflict conflict) {
-        findings.add(Kind.RACE, process, List.of(conflict.earlier(), conflict.later()), () ->
-                findings.vertex(process, conflict.later()) + " does not wait for " + findings.vertex(process, conflict.earlier())
+        findings.add(
+                Kind.RACE,
+                process,
+                List.of(conflict.earlier(), conflict.later()),
+                () -> findings.vertex(process, conflict.later()) + " does not wait for "
+                        + findings.vertex(process, conflict.earlier())
                         + ", though one writes elements that the other uses");
     }
 
@@ -89,7 +93,11 @@ final class Causality {
             int first = definition.firstPeer(process);
             int missing = atExit[process].nextClearBit(first);
             if (missing < first + definition.peers(process)) {
-                findings.add(Kind.EARLY_EXIT, process, List.of(), () -> "may leave before " + findings.rank(missing) + " has entered");
+                findings.add(
+                        Kind.EARLY_EXIT,
+                        process,
+                        List.of(),
+                        () -> "may leave before " + findings.rank(missing) + " has entered");
             }
         }
     }

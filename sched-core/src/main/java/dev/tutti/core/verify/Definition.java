@@ -43,7 +43,8 @@ final class Definition {
             throw new IllegalArgumentException(call + ": counts must be symmetric in place, but rank " + process
                     + " sends " + own.inputCounts() + " and receives " + own.outputCounts());
         }
-        if (collective == Collective.REDUCE_SCATTER && own.input().length() != calls[0].input().length()) {
+        if (collective == Collective.REDUCE_SCATTER
+                && own.input().length() != calls[0].input().length()) {
             throw new IllegalArgumentException(call + ": the counts of both groups must have the same sum");
         }
     }
@@ -113,7 +114,8 @@ final class Definition {
             case GATHER, GATHERV, ALLGATHER, ALLGATHERV -> blocksOf(process, false, parts);
             case ALLTOALL, ALLTOALLV, ALLTOALLW -> blocksOf(process, true, parts);
             case REDUCE, ALLREDUCE -> parts.accept(0, length, first, peers(process), 0);
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> parts.accept(0, length, first, peers(process), blockFor(own, process));
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+                parts.accept(0, length, first, peers(process), blockFor(own, process));
             case SCAN -> parts.accept(0, length, 0, process + 1, 0);
             case EXSCAN -> parts.accept(0, length, 0, process == 0 && own.isInPlace() ? 1 : process, 0);
             case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV -> neighborBlocksOf(process, false, parts);

@@ -72,7 +72,9 @@ final class Examination {
                 && actual.lengthOf(Space.OUTPUT)
                         == (goal.isTransposed() ? goal.given(process).length() : expected.lengthOf(Space.OUTPUT));
         if (!same) {
-            throw new Rejection(Failure.Kind.MALFORMED, process,
+            throw new Rejection(
+                    Failure.Kind.MALFORMED,
+                    process,
                     "the schedule serves " + actual + ", not " + (goal.isTransposed() ? "transposed " : "") + expected);
         }
     }

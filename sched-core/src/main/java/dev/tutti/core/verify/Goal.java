@@ -86,16 +86,18 @@ final class Goal {
         }
         long from = index - firstIndex[process];
         long to = Math.min(from + length, given[process].length());
-        return Findings.rank(definition.call(), process) + (transposed ? " adjoint[" : " input[") + from + ":" + to + "]"
-                + (to < from + length ? " and on" : "");
+        return Findings.rank(definition.call(), process) + (transposed ? " adjoint[" : " input[") + from + ":" + to
+                + "]" + (to < from + length ? " and on" : "");
     }
 
     void outputOf(int process, Parts parts) {
         if (transposed) {
             adjointsOf(process, parts);
         } else {
-            definition.outputOf(process, (offset, length, firstSource, sources, from) ->
-                    parts.accept(offset, length, firstIndex[firstSource] + from, rankDistances, sources));
+            definition.outputOf(
+                    process,
+                    (offset, length, firstSource, sources, from) ->
+                            parts.accept(offset, length, firstIndex[firstSource] + from, rankDistances, sources));
         }
     }
 
@@ -115,7 +117,10 @@ final class Goal {
                 shares.get(process).add(new Share(offset, length, own + offset));
             }
             for (int source = firstSource; source < firstSource + sources; source++) {
-                long input = definition.at(source).adjointOf(definition.given(source)).offset();
+                long input = definition
+                        .at(source)
+                        .adjointOf(definition.given(source))
+                        .offset();
                 shares.get(source).add(new Share(input + from, length, own + offset));
             }
         });

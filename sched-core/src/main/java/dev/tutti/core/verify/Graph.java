@@ -25,7 +25,8 @@ final class Graph {
         this.traces = traces;
         firstNode = new int[traces.size() + 1];
         for (int process = 0; process < traces.size(); process++) {
-            firstNode[process + 1] = Math.addExact(firstNode[process], traces.get(process).waits().length);
+            firstNode[process + 1] =
+                    Math.addExact(firstNode[process], traces.get(process).waits().length);
         }
         int size = firstNode[traces.size()];
         processOf = new int[size];
@@ -88,7 +89,8 @@ final class Graph {
     }
 
     String describe(int node, Findings findings) {
-        return findings.rank(processOf[node]) + " " + findings.vertex(processOf[node], step(node).vertex());
+        return findings.rank(processOf[node]) + " "
+                + findings.vertex(processOf[node], step(node).vertex());
     }
 
     /// Joins each pair's k-th send to its k-th receive, and reports those that are left over or differ in length.
@@ -148,11 +150,20 @@ final class Graph {
         int other = partner[node];
         boolean sends = step.kind() == VertexKind.SEND;
         if (other == NO_PARTNER) {
-            findings.add(Kind.UNMATCHED, process, List.of(step.vertex()), () -> findings.vertex(process, step.vertex())
-                    + " meets no " + (sends ? "receive" : "send") + " on " + findings.rank(peerProcess(node)));
+            findings.add(
+                    Kind.UNMATCHED,
+                    process,
+                    List.of(step.vertex()),
+                    () -> findings.vertex(process, step.vertex()) + " meets no " + (sends ? "receive" : "send") + " on "
+                            + findings.rank(peerProcess(node)));
         } else if (sends && step.length() != step(other).length()) {
-            findings.add(Kind.UNMATCHED, process, List.of(step.vertex()), () -> findings.vertex(process, step.vertex())
-                    + " sends " + step.length() + " elements, but " + describe(other, findings) + " takes " + step(other).length());
+            findings.add(
+                    Kind.UNMATCHED,
+                    process,
+                    List.of(step.vertex()),
+                    () -> findings.vertex(process, step.vertex()) + " sends " + step.length() + " elements, but "
+                            + describe(other, findings) + " takes "
+                            + step(other).length());
         }
     }
 }

@@ -145,7 +145,8 @@ final class Order {
 
     private String draw(List<Integer> cycle, Findings findings) {
         boolean always = buffered || new Order(graph, true).isStuck();
-        StringBuilder text = new StringBuilder(always ? "these wait in a cycle" : "unless sends are buffered, these wait in a cycle");
+        StringBuilder text = new StringBuilder(
+                always ? "these wait in a cycle" : "unless sends are buffered, these wait in a cycle");
         for (int i = 0; i < Math.min(cycle.size(), LONGEST_DRAWING); i++) {
             int node = cycle.get(i);
             text.append(i == 0 ? "\n    +-> " : "\n    |   ").append(graph.describe(node, findings));

@@ -11,7 +11,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/// Carries expressions, in place of data, through a graph that is free of races, and compares the outputs with the goal.
+/// Carries expressions, in place of data, through a graph that is free of races, and compares the outputs with the
+/// goal.
 final class Provenance {
     private static final int MOST_LISTED = 8;
 
@@ -35,7 +36,10 @@ final class Provenance {
 
     private long[] evaluate(int node) {
         return switch (graph.kind(node)) {
-            case SEND -> resolve(graph.processOf(node), Objects.requireNonNull(graph.step(node).left()));
+            case SEND ->
+                resolve(
+                        graph.processOf(node),
+                        Objects.requireNonNull(graph.step(node).left()));
             case RECV -> values[graph.partner(node)];
             case REDUCE, RECV_REDUCE -> {
                 Trace.Step step = graph.step(node);
@@ -57,7 +61,8 @@ final class Provenance {
             long length = Runs.end(local, run) - Runs.start(local, run);
             if (tag < 0) {
                 runs.add(length, tag, tag == Runs.GIVEN ? goal.firstIndex(process) + Runs.index(local, run) : 0);
-            } else if (Runs.count(local) == 1 && length == graph.step(firstNode + tag).length()) {
+            } else if (Runs.count(local) == 1
+                    && length == graph.step(firstNode + tag).length()) {
                 return values[firstNode + tag];
             } else {
                 runs.addSlice(values[firstNode + tag], Runs.index(local, run), length);
@@ -101,13 +106,16 @@ final class Provenance {
                 int tag = Runs.tag(output, run);
                 long index = Runs.indexAt(output, run, position);
                 long expected = first + position - offset;
-                boolean right = count == 0
-                        ? tag == blank()
-                        : index == expected && terms.hasOperands(tag, distances, count);
+                boolean right =
+                        count == 0 ? tag == blank() : index == expected && terms.hasOperands(tag, distances, count);
                 if (!right && !findings.isFull()) {
                     long wrong = Math.min(offset + length, Runs.end(output, run)) - position;
-                    report(Kind.WRONG_RESULT, process, Region.of(Space.OUTPUT, position, wrong),
-                            "should hold " + describe(expected, distances, count, wrong) + " but holds " + describe(tag, index, wrong));
+                    report(
+                            Kind.WRONG_RESULT,
+                            process,
+                            Region.of(Space.OUTPUT, position, wrong),
+                            "should hold " + describe(expected, distances, count, wrong) + " but holds "
+                                    + describe(tag, index, wrong));
                 }
             }
         }
@@ -126,8 +134,12 @@ final class Provenance {
         long position = Runs.tag(output, run) == Runs.tag(leaders, run)
                 ? Math.min(Runs.end(output, run), Runs.end(leaders, run))
                 : Runs.start(output, run);
-        report(Kind.BRACKETING, process, Region.of(Space.OUTPUT, position, 1), "holds " + describeAt(output, position)
-                + " but on " + findings.rank(leader) + " it holds " + describeAt(leaders, position));
+        report(
+                Kind.BRACKETING,
+                process,
+                Region.of(Space.OUTPUT, position, 1),
+                "holds " + describeAt(output, position) + " but on " + findings.rank(leader) + " it holds "
+                        + describeAt(leaders, position));
     }
 
     private void report(Kind kind, int process, Region where, String text) {

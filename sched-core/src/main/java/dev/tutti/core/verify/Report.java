@@ -60,7 +60,10 @@ public final class Report {
     }
 
     Report during(String circumstance) {
-        return new Report(call, failures.stream().map(failure -> failure.during(circumstance)).toList(), costs);
+        return new Report(
+                call,
+                failures.stream().map(failure -> failure.during(circumstance)).toList(),
+                costs);
     }
 
     /// The call, then its cost or a line for each failure.

@@ -32,6 +32,7 @@ record Trace(List<Step> steps, int[][] waits, long[] output, List<Conflict> conf
                 shared.set(i, new Step(own.vertex, own.kind, own.peer, own.length, left, null));
             }
         }
-        return new Trace(shared, waits, Arrays.equals(output, other.output) ? other.output : output, conflicts, scratchLength);
+        return new Trace(
+                shared, waits, Arrays.equals(output, other.output) ? other.output : output, conflicts, scratchLength);
     }
 }

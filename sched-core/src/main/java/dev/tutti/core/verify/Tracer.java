@@ -122,13 +122,12 @@ final class Tracer {
         if (region == null || region.isEmpty()) {
             return;
         }
-        long length =
-                switch (region.space()) {
-                    case INPUT -> inputLength;
-                    case OUTPUT -> outputLength;
-                    case SCRATCH -> schedule.scratchLength();
-                    case NOTES -> throw reject(Kind.MALFORMED, v, "uses notes that no listening stage takes");
-                };
+        long length = switch (region.space()) {
+            case INPUT -> inputLength;
+            case OUTPUT -> outputLength;
+            case SCRATCH -> schedule.scratchLength();
+            case NOTES -> throw reject(Kind.MALFORMED, v, "uses notes that no listening stage takes");
+        };
         if (region.end() > length) {
             throw reject(Kind.OUT_OF_BOUNDS, v, "uses " + region + " of a buffer of " + length + " elements");
         }
@@ -157,16 +156,15 @@ final class Tracer {
         long[] left = read(v, vertex.left());
         long[] right = read(v, vertex.right());
         long length = vertex.length();
-        long[] result =
-                switch (vertex.kind()) {
-                    case JOIN -> Runs.NONE;
-                    case COPY -> left;
-                    case ZERO -> Runs.single(length, Runs.ZERO, 0);
-                    case SEND, RECV, RECV_REDUCE, REDUCE -> {
-                        steps.add(new Trace.Step(v, vertex.kind(), vertex.peer(), length, left, right));
-                        yield Runs.single(length, steps.size() - 1, 0);
-                    }
-                };
+        long[] result = switch (vertex.kind()) {
+            case JOIN -> Runs.NONE;
+            case COPY -> left;
+            case ZERO -> Runs.single(length, Runs.ZERO, 0);
+            case SEND, RECV, RECV_REDUCE, REDUCE -> {
+                steps.add(new Trace.Step(v, vertex.kind(), vertex.peer(), length, left, right));
+                yield Runs.single(length, steps.size() - 1, 0);
+            }
+        };
         Region target = vertex.target();
         if (target != null && result != null && length > 0) {
             write(v, addressOf(target), length, result);

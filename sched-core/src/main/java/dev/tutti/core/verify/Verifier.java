@@ -62,7 +62,8 @@ public final class Verifier {
         if (refusal.isPresent()) {
             return refusal.get();
         }
-        IntFunction<Schedule> built = process -> Schedule.build(algorithm, goal.definition().at(process));
+        IntFunction<Schedule> built =
+                process -> Schedule.build(algorithm, goal.definition().at(process));
         Examination before = new Examination(goal);
         Examination after = new Examination(goal);
         AtomicBoolean staged = new AtomicBoolean();
@@ -85,17 +86,20 @@ public final class Verifier {
             Report report = sample(goal, first, view);
             boolean changed = first.stream().anyMatch(stage -> !isSame(stage, stage.optimized()));
             return report.passed() && changed
-                    ? sample(goal, first.stream().map(Schedule::optimized).toList(), view).during("after the passes")
+                    ? sample(goal, first.stream().map(Schedule::optimized).toList(), view)
+                            .during("after the passes")
                     : report;
         }
         Report report = before.conclude(process -> view.apply(built.apply(process)), false);
         if (!report.passed() || after.repeats(before)) {
             return report;
         }
-        return after.conclude(process -> view.apply(built.apply(process).optimized()), false).during("after the passes");
+        return after.conclude(process -> view.apply(built.apply(process).optimized()), false)
+                .during("after the passes");
     }
 
-    private static void admit(int process, Schedule schedule, UnaryOperator<Schedule> view, Examination before, Examination after) {
+    private static void admit(
+            int process, Schedule schedule, UnaryOperator<Schedule> view, Examination before, Examination after) {
         before.admit(process, view.apply(schedule));
         Schedule optimized = schedule.optimized();
         if (isSame(schedule, optimized)) {
@@ -133,7 +137,8 @@ public final class Verifier {
                 return Optional.of(rejected(call, new Rejection(Failure.Kind.NOT_BUILT, process, text)));
             }
         }
-        return first.map(reason -> new Report(call, List.of(new Failure(Failure.Kind.DECLINED, 0, List.of(), reason)), List.of()));
+        return first.map(reason ->
+                new Report(call, List.of(new Failure(Failure.Kind.DECLINED, 0, List.of(), reason)), List.of()));
     }
 
     /// The report of the first arrival order that fails; if none does, of all ranks arriving together.

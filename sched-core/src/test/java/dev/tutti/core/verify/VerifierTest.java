@@ -76,7 +76,9 @@ class VerifierTest {
     @Test
     void costsAreThoseOfTheTextbookAtAnyLength() {
         long count = 1_000_000_000_000L;
-        Report report = Verifier.verify(GlobalCall.of(Collective.ALLREDUCE, 1024).withCount(count), doubling(true)).orThrow();
+        Report report = Verifier.verify(
+                        GlobalCall.of(Collective.ALLREDUCE, 1024).withCount(count), doubling(true))
+                .orThrow();
         assertEquals(10, report.cost().depth());
         assertEquals(10 * 1024, report.cost().messages());
         assertEquals(10 * 1024 * 8 * count, report.cost().bytesSent());
@@ -90,8 +92,11 @@ class VerifierTest {
         Verifier.verify(call.withUserOp(true), doubling(false)).orThrow();
         Verifier.verify(call.withUserOp(false), doubling(true)).orThrow();
         Report report = Verifier.verify(call.withUserOp(false), doubling(false));
-        Failure failure = assertFails(Kind.WRONG_RESULT, report,
-                "should hold rank 0 input[0:1] op rank 1 input[0:1]", "holds (rank 1 input[0:1] op rank 0 input[0:1])");
+        Failure failure = assertFails(
+                Kind.WRONG_RESULT,
+                report,
+                "should hold rank 0 input[0:1] op rank 1 input[0:1]",
+                "holds (rank 1 input[0:1] op rank 0 input[0:1])");
         assertEquals(1, failure.process());
         assertEquals(List.of(3), failure.vertices());
         assertThrows(TuttiException.class, report::orThrow);
@@ -137,8 +142,12 @@ class VerifierTest {
             lane.signal(1 - s.rank());
             lane.awaitSignal(1 - s.rank());
         };
-        assertFails(Kind.DEADLOCK, Verifier.verify(GlobalCall.of(Collective.BARRIER, 2), sendFirst),
-                "unless sends are buffered", "rank 0 vertex 0 (signal 1)", "rank 1 vertex 1 (await 0)");
+        assertFails(
+                Kind.DEADLOCK,
+                Verifier.verify(GlobalCall.of(Collective.BARRIER, 2), sendFirst),
+                "unless sends are buffered",
+                "rank 0 vertex 0 (signal 1)",
+                "rank 1 vertex 1 (await 0)");
     }
 
     @Test
@@ -150,7 +159,10 @@ class VerifierTest {
                 s.signal(0);
             }
         };
-        assertFails(Kind.EARLY_EXIT, Verifier.verify(GlobalCall.of(Collective.BARRIER, 2), oneWay), "rank 1: may leave before rank 0");
+        assertFails(
+                Kind.EARLY_EXIT,
+                Verifier.verify(GlobalCall.of(Collective.BARRIER, 2), oneWay),
+                "rank 1: may leave before rank 0");
     }
 
     @Test
@@ -166,7 +178,8 @@ class VerifierTest {
 
     /// Rank 1 fills its output by way of scratch, and the copy waits for a reply of rank 0, not for the receive.
     private static Report copyAfterReply(boolean replyFollowsReceive) {
-        return verifyDrafts(GlobalCall.of(Collective.BCAST, 2),
+        return verifyDrafts(
+                GlobalCall.of(Collective.BCAST, 2),
                 root -> {
                     int data = root.add(Vertex.send(OUT, 1));
                     int receipt = root.add(Vertex.recv(Region.EMPTY, 1));
@@ -181,7 +194,8 @@ class VerifierTest {
     @Test
     void messagesOrderVerticesFromSendToReceiveOnly() {
         copyAfterReply(true).orThrow();
-        assertEquals(List.of(0, 3), assertFails(Kind.RACE, copyAfterReply(false)).vertices());
+        assertEquals(
+                List.of(0, 3), assertFails(Kind.RACE, copyAfterReply(false)).vertices());
     }
 
     @Test
@@ -190,7 +204,11 @@ class VerifierTest {
             draft.add(Vertex.send(OUT, 0));
             draft.add(Vertex.recv(OUT, 0));
         };
-        assertFails(Kind.RACE, verifyDrafts(GlobalCall.of(Collective.ALLTOALL, 1).withInPlace(true), swap), "vertex 1", "vertex 0");
+        assertFails(
+                Kind.RACE,
+                verifyDrafts(GlobalCall.of(Collective.ALLTOALL, 1).withInPlace(true), swap),
+                "vertex 1",
+                "vertex 0");
     }
 
     @Test
@@ -217,7 +235,9 @@ class VerifierTest {
         Region far = Region.of(Space.SCRATCH, Long.MAX_VALUE - 1, 1);
         ScheduleDraft draft = new ScheduleDraft(call.at(0), Long.MAX_VALUE);
         draft.add(Vertex.copy(far, OUT), draft.add(Vertex.copy(IN, far)));
-        assertEquals(Long.MAX_VALUE, Verifier.verify(call, List.of(draft.build())).orThrow().cost().scratchBytes());
+        assertEquals(
+                Long.MAX_VALUE,
+                Verifier.verify(call, List.of(draft.build())).orThrow().cost().scratchBytes());
     }
 
     @Test
@@ -226,7 +246,9 @@ class VerifierTest {
         List<Schedule> schedules = call.schedules(doubling(true));
         assertFails(Kind.MALFORMED, Verifier.verify(call, schedules.reversed()));
         assertFails(Kind.MALFORMED, Verifier.verify(call.withCount(2), schedules));
-        assertFails(Kind.MALFORMED, Verifier.verify(call, List.of(schedules.get(0), schedules.get(1).transposed())));
+        assertFails(
+                Kind.MALFORMED,
+                Verifier.verify(call, List.of(schedules.get(0), schedules.get(1).transposed())));
         assertThrows(IllegalArgumentException.class, () -> Verifier.verify(call, schedules.subList(0, 1)));
     }
 
@@ -234,9 +256,13 @@ class VerifierTest {
     void contradictoryCallsAreRefused() {
         List<GlobalCall> calls = List.of(
                 GlobalCall.of(Collective.ALLTOALLV, 2).withInPlace(true).withPairCounts((from, _) -> from),
-                GlobalCall.of(Collective.REDUCE_SCATTER, 1).withHighGroup(Hosts.single(1)).withCounts(1, 2),
-                GlobalCall.of(Collective.NEIGHBOR_ALLTOALL, 2).withTopology(_ -> Neighbors.inGraph(new int[] {0}, new int[0])),
-                GlobalCall.of(Collective.NEIGHBOR_ALLTOALL, 2).withTopology(_ -> Neighbors.inGraph(new int[] {7}, new int[0])),
+                GlobalCall.of(Collective.REDUCE_SCATTER, 1)
+                        .withHighGroup(Hosts.single(1))
+                        .withCounts(1, 2),
+                GlobalCall.of(Collective.NEIGHBOR_ALLTOALL, 2)
+                        .withTopology(_ -> Neighbors.inGraph(new int[] {0}, new int[0])),
+                GlobalCall.of(Collective.NEIGHBOR_ALLTOALL, 2)
+                        .withTopology(_ -> Neighbors.inGraph(new int[] {7}, new int[0])),
                 GlobalCall.of(Collective.ALLREDUCE, 4).withCount(Long.MAX_VALUE / 2));
         for (GlobalCall call : calls) {
             assertThrows(IllegalArgumentException.class, () -> Verifier.verify(call, (_, _) -> {}), call::toString);
@@ -286,7 +312,9 @@ class VerifierTest {
             s.listen(waiting, 1, (notes, next) -> {
                 List<Note> served = forgetful ? notes.subList(0, 1) : notes;
                 served.forEach(note -> next.send(call.output(), note.values()[0]));
-                int[] rest = IntStream.of(waiting).filter(rank -> notes.stream().noneMatch(note -> note.peer() == rank)).toArray();
+                int[] rest = IntStream.of(waiting)
+                        .filter(rank -> notes.stream().noneMatch(note -> note.peer() == rank))
+                        .toArray();
                 serve(call, rest, forgetful, next);
             });
         }
@@ -295,10 +323,17 @@ class VerifierTest {
     @Test
     void stagesAreVerifiedUnderManyArrivalOrders() {
         GlobalCall call = GlobalCall.of(Collective.BCAST, 5);
-        assertEquals(8, Verifier.verify(call, firstComeFirstServed(false)).orThrow().cost().messages());
+        assertEquals(
+                8,
+                Verifier.verify(call, firstComeFirstServed(false))
+                        .orThrow()
+                        .cost()
+                        .messages());
         Verifier.verifyTranspose(call, firstComeFirstServed(false)).orThrow();
         assertFails(Kind.UNMATCHED, Verifier.verify(call, firstComeFirstServed(true)), "arrival order");
-        assertThrows(IllegalStateException.class, () -> Schedule.build(firstComeFirstServed(false), call.at(0)).transposed());
+        assertThrows(
+                IllegalStateException.class,
+                () -> Schedule.build(firstComeFirstServed(false), call.at(0)).transposed());
     }
 
     @Test
@@ -340,7 +375,8 @@ class VerifierTest {
     @Test
     void aTransposeThatForgetsToZeroIsWrong() {
         GlobalCall call = GlobalCall.of(Collective.GATHER, 1);
-        Schedule right = Schedule.build((own, s) -> s.copy(own.input(), own.output()), call.at(0)).transposed();
+        Schedule right = Schedule.build((own, s) -> s.copy(own.input(), own.output()), call.at(0))
+                .transposed();
         Verifier.verify(call, List.of(right)).orThrow();
         assertThrows(IllegalStateException.class, right::transposed);
         ScheduleDraft draft = new ScheduleDraft(right.call(), 0);
