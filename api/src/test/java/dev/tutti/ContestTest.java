@@ -175,6 +175,18 @@ class ContestTest {
         });
     }
 
+    /// In the arrival-order candidates rank 0 receives from this root, and then listens for its report.
+    @ParameterizedTest
+    @CsvSource({"smpi:automatic", "smpi:arrival_scatter"})
+    void aNoteMayFollowAMessageFromTheSamePeer(String name) {
+        Options options = Options.defaults().withAlgorithm(Collective.BCAST, name);
+        Tutti.simulate(Simulation.of(7).withOptions(options).withRendezvousOnly(), comm -> {
+            int[] message = ints(2, i -> comm.rank() + i);
+            comm.bcast(Buf.of(message), 1);
+            assertArrayEquals(new int[] {1, 2}, message);
+        });
+    }
+
     @Test
     void eachRoundOfAPlanReadsItsBufferAgain() {
         Tutti.run(3, TIMED, comm -> {

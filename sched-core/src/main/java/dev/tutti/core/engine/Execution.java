@@ -174,6 +174,9 @@ final class Execution extends Operation {
     }
 
     private int stepFor(int source, int ordinal) {
+        if (stages != null && stages.isListening()) {
+            return Routine.NO_STEP;
+        }
         int peer = context.group.peerOf(source);
         return routine.receiverOf(peer, stages == null ? ordinal : ordinal - stages.received(peer));
     }

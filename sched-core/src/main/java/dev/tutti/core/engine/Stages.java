@@ -55,6 +55,11 @@ final class Stages {
         return received[peer];
     }
 
+    /// Whether the bound stage is over and the call waits for notes, which none of that stage's steps may take.
+    boolean isListening() {
+        return counted;
+    }
+
     /// Goes on from a stage whose steps have all completed.
     Outcome next() {
         Routine finished = execution.routine;
