@@ -64,8 +64,11 @@ final class RunCommand implements Callable<Integer> {
         Optional<Example> example = Example.named(name);
         if (example.isPresent()) {
             example.get().check(arguments);
-            return Program.find(example.get().mainClass().getName(), classPath, arguments)
-                    .orElseThrow();
+            Class<?> mainClass = example.get().mainClass();
+            // The ranks' AOT cache is trained on an example, and must not come to depend on the current directory.
+            return classPath.equals(".")
+                    ? Program.ofLibrary(mainClass, arguments)
+                    : Program.find(mainClass.getName(), classPath, arguments).orElseThrow();
         }
         return Program.find(name, classPath, arguments)
                 .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is not a class on the class path '"

@@ -24,6 +24,11 @@ public record Program(String mainClass, String classPath, List<String> arguments
         return new Program(mainClass.getName(), Installation.withCommand(Installation.library()), arguments);
     }
 
+    /// Returns a program that needs only the library and the examples.
+    public static Program ofLibrary(Class<?> mainClass, List<String> arguments) {
+        return new Program(mainClass.getName(), Installation.library(), arguments);
+    }
+
     /// Looks for a class in the library and on a user's class path, so that a wrong name is one error and not one for
     /// each rank. None of its code runs.
     ///
