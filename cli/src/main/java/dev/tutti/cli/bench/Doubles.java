@@ -27,6 +27,7 @@ final class Doubles implements AutoCloseable {
     }
 
     /// Collective, for shared memory.
+    @SuppressWarnings("MustBeClosedChecker") // The result owns the arena, and closes it.
     static Doubles allocate(Communicator comm, Benchmark.Memory memory, long length) {
         return switch (memory) {
             case HEAP -> {
