@@ -15,6 +15,8 @@ final class Buffer {
     /// The values, and one spare element.
     private final Buf memory;
 
+    private final Buf original;
+
     /// The element types, by their names in a case.
     enum Base {
         INT8(ElementType.BYTE),
@@ -45,6 +47,12 @@ final class Buffer {
         for (int index = 0; index < length; index++) {
             set(index, values.get(index));
         }
+        original = Buf.allocate(base.type, memory.count());
+        memory.copyTo(original);
+    }
+
+    void restore() {
+        original.copyTo(memory);
     }
 
     /// The elements at `positions`.
@@ -75,7 +83,7 @@ final class Buffer {
     /// The values of a view of this buffer.
     ArrayNode toJson(Buf view) {
         ArrayNode values = Case.JSON.createArrayNode();
-        for (long index = 0; index < view.as(base.type).count(); index++) {
+        for (long index = 0; index < view.count(); index++) {
             switch (base) {
                 case INT8 -> values.add(view.getByte(index));
                 case INT16 -> values.add(view.getShort(index));

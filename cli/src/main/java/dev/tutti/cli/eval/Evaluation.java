@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,6 +38,7 @@ public final class Evaluation {
     private static final String ECHO = "echo";
 
     private final Catalogue catalogue = Catalogue.standard();
+    private final Map<Collective, List<CatalogueEntry>> entries = new ConcurrentHashMap<>();
     private final Form form;
     private final String algorithm;
 
@@ -115,30 +117,30 @@ public final class Evaluation {
         }
         Translation own = new Translation(call, venue.all().rank(), comm);
         Options options = algorithm.isEmpty() ? Options.defaults() : forcing(call, algorithm);
-        new Invocation(call.collective(), own.arguments()).run(comm.with(options), form);
+        new Invocation(call.collective(), form, own.arguments()).run(comm.with(options));
         return own.received();
     }
 
     /// Ranks skip the same names without conferring, since an algorithm declines on all or on none.
     private JsonNode evaluateAll(Case call, Communicator processes, Communicator comm) {
-        Translation usual = new Translation(call, processes.rank(), comm);
-        new Invocation(call.collective(), usual.arguments()).run(comm, form);
-        for (CatalogueEntry entry : catalogue.entries(call.collective())) {
-            Translation own = new Translation(call, processes.rank(), comm);
-            Invocation invocation = new Invocation(call.collective(), own.arguments());
-            Communicator forced = comm.with(forcing(call, entry.name()));
+        Translation own = new Translation(call, processes.rank(), comm);
+        Invocation invocation = new Invocation(call.collective(), form, own.arguments());
+        invocation.run(comm);
+        JsonNode answer = own.received();
+        JsonNode usual = own.defined();
+        for (CatalogueEntry entry : entries.computeIfAbsent(call.collective(), catalogue::entries)) {
+            own.restore();
             try {
-                invocation.check(forced);
+                invocation.run(comm.with(forcing(call, entry.name())));
             } catch (IllegalArgumentException _) {
-                continue;
+                continue; // The arguments are known to be good, so the algorithm declined, and sent nothing.
             }
-            invocation.run(forced, form);
-            if (!own.defined().equals(Evaluation::compareValues, usual.defined())) {
+            if (!own.defined().equals(Evaluation::compareValues, usual)) {
                 throw new IllegalStateException(entry.name() + " gives process " + processes.rank() + " "
-                        + own.defined() + ", but the rules' choice gives " + usual.defined());
+                        + own.defined() + ", but the rules' choice gives " + usual);
             }
         }
-        return usual.received();
+        return answer;
     }
 
     /// By value, so that the two zeros are equal.

@@ -48,6 +48,13 @@ final class Translation {
         return arguments;
     }
 
+    /// Puts the receive buffer back as it was, for another call.
+    void restore() {
+        if (recv != null) {
+            recv.restore();
+        }
+    }
+
     /// The whole receive buffer.
     JsonNode received() {
         return recv == null ? Case.JSON.nullNode() : recv.toJson();
