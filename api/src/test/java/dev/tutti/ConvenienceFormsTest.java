@@ -1,0 +1,76 @@
+package dev.tutti;
+
+import static dev.tutti.Expect.values;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.tutti.core.Blocks;
+import dev.tutti.core.Buf;
+import dev.tutti.core.Op;
+import dev.tutti.core.Pending;
+import dev.tutti.core.Plan;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class ConvenienceFormsTest {
+    private static void plainAndStrict(int ranks, Tutti.Body body) {
+        Tutti.run(ranks, body);
+        Tutti.run(ranks, Options.defaults().withStrictChecking(true), body);
+    }
+
+    @Test
+    void scalars() {
+        plainAndStrict(4, comm -> {
+            int rank = comm.rank();
+            assertEquals(6.0, comm.allreduce((double) rank, Op.SUM));
+            assertEquals(3L << 40, comm.allreduce((long) rank << 40, Op.MAX));
+            assertEquals(rank == 2 ? 24f : 0f, comm.reduce(rank + 1f, Op.PROD, 2));
+            assertEquals(rank * (rank + 1) / 2, comm.scan(rank, Op.SUM));
+            assertEquals(5 * rank, comm.exscan(5, Op.SUM));
+            assertEquals(3.5, comm.bcast(rank + 0.5, 3));
+            assertArrayEquals(new long[] {0, 1, 2, 3}, comm.allgather((long) rank));
+            assertFalse(comm.allreduce(rank > 0, Op.LAND));
+        });
+    }
+
+    @Test
+    void inferredCountsDoNotHoldUpLaterCalls() {
+        plainAndStrict(3, comm -> {
+            int rank = comm.rank();
+            Buf own = values(10 * rank, 10 * rank + 1).slice(0, rank);
+            Pending<Blocks> gathered = comm.igathervInferred(own, 1);
+            Pending<Blocks> everywhere = comm.iallgathervInferred(own);
+            Blocks dealt = comm.alltoallvInferred(values(rank, 10 + rank, 20 + rank).cut(new int[] {0, 1, 2}));
+            assertArrayEquals(new int[][] {{}, {0, 1, 2}, {10, 20, 11, 21, 12, 22}}[rank], dealt.whole().toIntArray());
+            assertArrayEquals(new int[] {20, 21}, everywhere.result().get(2).toIntArray());
+            assertArrayEquals(rank == 1 ? new int[] {10, 20, 21} : new int[0], gathered.result().whole().toIntArray());
+        });
+    }
+
+    @Test
+    void anAccumulatorKeepsWhatTheElementsWouldLose() {
+        double[] terms = {1e16, 1, -1e16, 1};
+        plainAndStrict(4, comm -> {
+            int rank = comm.rank();
+            Op sum = Op.REPRODUCIBLE_SUM;
+            assertEquals(2.0, comm.allreduce(terms[rank], sum));
+            assertEquals(rank == 3 ? 2.0 : 0, comm.reduce(terms[rank], sum, 3));
+
+            double[] before = {terms[rank]};
+            comm.iexscan(Buf.of(before), sum).await();
+            assertEquals(new double[] {1e16, 1e16, 1e16, 1}[rank], before[0]);
+
+            double[] blocks = new double[4];
+            Plan plan = comm.plans().reduceScatterBlock(Buf.of(blocks), sum);
+            for (int round = 1; round <= 2; round++) {
+                int scale = round;
+                Arrays.setAll(blocks, block -> terms[rank] * scale * (1 << block));
+                plan.start().await();
+                assertEquals(2.0 * round * (1 << rank), blocks[0]);
+            }
+        });
+    }
+}
