@@ -127,6 +127,9 @@ final class Inquiries {
         } else if (own == null || theirs == null) {
             what = here + " called " + remembered(own) + ", which does not fit what " + there + " called, "
                     + remembered(theirs);
+        } else if (what == null && dispute.expectedType != 0 && dispute.bytes == 0) {
+            what = "ranks disagree on the count: " + there + " sends 0 elements, " + here + " expects some "
+                    + typeName(dispute.expectedType);
         } else if (what == null && dispute.expectedType != 0) {
             what = "ranks disagree on the element type: " + there + " sends "
                     + typeName(dispute.fingerprint ^ own.fingerprint()) + ", " + here + " expects "
