@@ -13,6 +13,8 @@ import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import dev.tutti.core.Request;
+import dev.tutti.core.schedule.Algorithm;
+import dev.tutti.core.schedule.Collective;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;
@@ -115,6 +117,25 @@ class BadInputTest {
             thrown(IllegalStateException.class, copy::barrier, "closed");
             thrown(IllegalStateException.class, copy::dup, "closed");
             thrown(IllegalStateException.class, () -> copy.send(value, Communicator.PROC_NULL, 0), "closed");
+        });
+    }
+
+    @Test
+    void aReadOnlySourceSuitsAnAlgorithmThatSendsItBack() {
+        Algorithm echo = (call, s) -> {
+            if (call.isRoot()) {
+                s.send(call.output(), 1);
+                s.recv(call.output(), 1);
+            } else {
+                s.recv(call.output(), 0);
+                s.send(call.output(), 0);
+            }
+        };
+        Tutti.run(2, Options.defaults().withAlgorithm(Collective.BCAST, "echo", echo), comm -> {
+            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[] {7}).asReadOnly(), ElementType.INT);
+            Buf buffer = comm.rank() == 0 ? readOnly : ints(1);
+            comm.bcast(buffer, 0);
+            assertEquals(7, buffer.getInt(0));
         });
     }
 
