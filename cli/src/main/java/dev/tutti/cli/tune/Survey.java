@@ -37,10 +37,10 @@ final class Survey {
     /// For each count that was tried, each candidate's time as a multiple of the best.
     static NavigableMap<Long, Map<String, Double>> of(
             Catalogue catalogue, Stopwatch stopwatch, Goal goal, GlobalCall call) {
-        // Algorithms that go by arrival would make sums differ from run to run.
+        // Going by arrival makes sums differ from run to run, and a job may lack the providers of this class path.
         List<CatalogueEntry> candidates = catalogue.entries(call.collective()).stream()
                 .filter(entry -> entry.kind() == EntryKind.ALGORITHM && entry.comm() != CommKind.INTER)
-                .filter(entry -> !entry.family().equals("arrival_order"))
+                .filter(entry -> !List.of("arrival_order", "user").contains(entry.family()))
                 .toList();
         return new Survey(stopwatch, goal, call, candidates).run();
     }

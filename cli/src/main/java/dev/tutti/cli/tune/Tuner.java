@@ -62,11 +62,12 @@ final class Tuner {
                 .orElseThrow();
     }
 
-    /// Among equals, the name with the fewest preconditions goes first.
+    /// Among equals, the name with the fewest preconditions goes first, and then the plainest.
     private List<String> choose(Collective collective, List<Map<String, Double>> samples) {
         List<String> ranked = samples.getFirst().keySet().stream()
                 .sorted(Comparator.comparingDouble((String name) -> Math.rint(1e4 * worst(samples, name)))
                         .thenComparingInt(name -> needs(collective, name).size())
+                        .thenComparing(name -> catalogue.find(collective, name).family().equals("two_level"))
                         .thenComparing(name -> name.contains(":")))
                 .toList();
         List<String> names = new ArrayList<>();
