@@ -26,7 +26,12 @@ final class Compiled {
     private final @Nullable Agreement agreement;
     private final @Nullable Contest contest;
 
-    Compiled(Arguments arguments, Compiler.Selected selected, Routine routine, @Nullable Agreement agreement, @Nullable Contest contest) {
+    Compiled(
+            Arguments arguments,
+            Compiler.Selected selected,
+            Routine routine,
+            @Nullable Agreement agreement,
+            @Nullable Contest contest) {
         this.selected = selected;
         this.routine = routine;
         this.agreement = agreement;

@@ -60,7 +60,9 @@ final class Compiler {
                 arguments,
                 standIn.signature(),
                 selected,
-                options.catalogue().find(Collective.ALLREDUCE, "recursive-doubling").algorithm(),
+                options.catalogue()
+                        .find(Collective.ALLREDUCE, "recursive-doubling")
+                        .algorithm(),
                 candidate -> new Compiled(arguments, candidate, routine(arguments, call, candidate), null, null));
     }
 

@@ -64,7 +64,8 @@ class ContestTest {
         assertArrayEquals(sums, both);
 
         int[] result = new int[size];
-        comm.ireduce(Buf.of(mine), Buf.of(result), Op.ofInts("last", (_, right) -> right), 0).await();
+        comm.ireduce(Buf.of(mine), Buf.of(result), Op.ofInts("last", (_, right) -> right), 0)
+                .await();
         assertArrayEquals(comm.rank() == 0 ? ints(size, i -> i + 10 * (size - 1)) : new int[size], result);
 
         int[] share = new int[1];
@@ -102,13 +103,17 @@ class ContestTest {
 
         // Rank r gives r elements, so rank 0 gives none.
         int[] growing = ints(size, r -> r);
-        int[] expected = IntStream.range(0, size).flatMap(r -> IntStream.range(0, r).map(_ -> r)).toArray();
+        int[] expected = IntStream.range(0, size)
+                .flatMap(r -> IntStream.range(0, r).map(_ -> r))
+                .toArray();
         int[] got = new int[expected.length];
         comm.allgatherv(Buf.of(ints(rank, _ -> rank)), Buf.of(got).cut(growing));
         assertArrayEquals(expected, got);
 
         got = new int[expected.length];
-        comm.alltoallv(Buf.of(ints(size * rank, _ -> rank)).cut(ints(size, _ -> rank)), Buf.of(got).cut(growing));
+        comm.alltoallv(
+                Buf.of(ints(size * rank, _ -> rank)).cut(ints(size, _ -> rank)),
+                Buf.of(got).cut(growing));
         assertArrayEquals(expected, got);
     }
 
@@ -116,7 +121,8 @@ class ContestTest {
     void theWinnerIsTheFastestCandidate() {
         int ranks = 6;
         int count = 1 << 15;
-        Choice choice = Catalogue.standard().force(GlobalCall.of(Collective.BCAST, ranks).at(0), AUTOMATIC);
+        Choice choice = Catalogue.standard()
+                .force(GlobalCall.of(Collective.BCAST, ranks).at(0), AUTOMATIC);
         Map<String, Long> nanosAlone = choice.candidates().stream()
                 .collect(Collectors.toMap(Choice::name, candidate -> {
                     Options forced = Options.defaults().withAlgorithm(Collective.BCAST, candidate.name());

@@ -54,7 +54,8 @@ final class ListCommand implements Callable<Integer> {
     public Integer call() {
         Catalogue catalogue = Catalogue.standard();
         PrintWriter out = spec.commandLine().getOut();
-        for (Collective each : collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective))) {
+        for (Collective each :
+                collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective))) {
             List<CatalogueEntry> entries = catalogue.entries(each);
             switch (format) {
                 case TSV -> entries.forEach(entry -> out.println(tsvLine(entry)));
@@ -80,7 +81,8 @@ final class ListCommand implements Callable<Integer> {
     }
 
     private static void printTable(PrintWriter out, Collective collective, List<CatalogueEntry> entries) {
-        int width = entries.stream().mapToInt(entry -> entry.name().length()).max().orElse(1);
+        int width =
+                entries.stream().mapToInt(entry -> entry.name().length()).max().orElse(1);
         out.println(collective);
         for (CatalogueEntry entry : entries) {
             String text = (oneLine(entry.description()) + remarks(entry)).strip();

@@ -24,7 +24,11 @@ class ListCommandTest {
         assertEquals(0, tutti("list", "--format", "tsv"));
         List<String> lines = out.toString().lines().toList();
         lines.forEach(line -> assertTrue(line.matches("[^\t]+(\t[^\t]+){7}"), line));
-        assertEquals(341, lines.stream().filter(line -> line.matches("\\w+\t(mpich|smpi):.*")).count());
+        assertEquals(
+                341,
+                lines.stream()
+                        .filter(line -> line.matches("\\w+\t(mpich|smpi):.*"))
+                        .count());
         String rab1 = "allreduce\tsmpi:rab1\talgorithm\tintra\t";
         assertTrue(lines.stream().anyMatch(line -> line.startsWith(rab1) && line.contains("\tpow2,commutative\t")));
     }
