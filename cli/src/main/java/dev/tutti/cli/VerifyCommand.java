@@ -62,7 +62,12 @@ final class VerifyCommand implements Callable<Integer> {
         Catalogue catalogue = Catalogue.standard();
         List<Tally> tallies;
         try {
-            tallies = Sweep.run(catalogue, entries(catalogue), rankCounts, adjoint, spec.commandLine().getErr());
+            tallies = Sweep.run(
+                    catalogue,
+                    entries(catalogue),
+                    rankCounts,
+                    adjoint,
+                    spec.commandLine().getErr());
         } catch (OutOfMemoryError e) {
             throw new TuttiException("the schedules of " + rankCounts.getLast() + " ranks do not fit in the heap", e);
         }
@@ -70,15 +75,20 @@ final class VerifyCommand implements Callable<Integer> {
         tallies.forEach(tally -> print(tally, out));
         long passed = sum(tallies, Tally::passed);
         long failed = sum(tallies, Tally::failed);
-        out.println(tallies.size() + (tallies.size() == 1 ? " name" : " names") + "; "
-                + sum(tallies, Tally::declined) + " calls declined for their needs");
+        out.println(tallies.size() + (tallies.size() == 1 ? " name" : " names") + "; " + sum(tallies, Tally::declined)
+                + " calls declined for their needs");
         out.println(passed + " passed, " + failed + " failed");
         out.flush();
         return failed == 0 && passed > 0 ? 0 : 1;
     }
 
     private List<Integer> rankCounts() {
-        return Arrays.stream(ranks.split(",", -1)).flatMapToInt(VerifyCommand::range).distinct().sorted().boxed().toList();
+        return Arrays.stream(ranks.split(",", -1))
+                .flatMapToInt(VerifyCommand::range)
+                .distinct()
+                .sorted()
+                .boxed()
+                .toList();
     }
 
     private static IntStream range(String text) {
@@ -95,7 +105,8 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private List<CatalogueEntry> entries(Catalogue catalogue) {
-        List<Collective> collectives = collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective));
+        List<Collective> collectives =
+                collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective));
         List<CatalogueEntry> entries = new ArrayList<>();
         List<IllegalArgumentException> refusals = new ArrayList<>();
         for (Collective each : collectives) {
@@ -121,8 +132,9 @@ final class VerifyCommand implements Callable<Integer> {
                 out.println(tally.entry().name() + ": " + report.call() + ": " + report.cost());
             }
         }
-        tally.firstFailure().ifPresent(text -> out.println("FAILED " + name + " in " + tally.failed() + " of "
-                + (tally.failed() + tally.passed()) + " calls, first " + text));
+        tally.firstFailure()
+                .ifPresent(text -> out.println("FAILED " + name + " in " + tally.failed() + " of "
+                        + (tally.failed() + tally.passed()) + " calls, first " + text));
         if (tally.passed() + tally.failed() == 0) {
             out.println("not reached: " + name + ": "
                     + tally.firstRefusal().orElse("there is no such call between two groups"));

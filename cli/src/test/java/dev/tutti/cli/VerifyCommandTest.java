@@ -88,7 +88,12 @@ class VerifyCommandTest {
                 s.signal(0);
             }
         });
-        Tally tally = Sweep.run(catalogue, List.of(catalogue.find(collective, "faulty")), List.of(6), false, new PrintWriter(new StringWriter()))
+        Tally tally = Sweep.run(
+                        catalogue,
+                        List.of(catalogue.find(collective, "faulty")),
+                        List.of(6),
+                        false,
+                        new PrintWriter(new StringWriter()))
                 .getFirst();
         assertTrue(tally.failed() > 0 && tally.passed() > 0);
         assertTrue(tally.firstFailure().orElseThrow().contains("meets no receive"));

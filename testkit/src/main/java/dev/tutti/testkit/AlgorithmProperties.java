@@ -34,32 +34,56 @@ public interface AlgorithmProperties {
     }
 
     /// The [Verifier] accepts the schedules, before the passes and after.
-    @Property(tries = 300, maxDiscardRatio = 100, shrinking = ShrinkingMode.FULL, edgeCases = EdgeCasesMode.NONE, seed = "1")
+    @Property(
+            tries = 300,
+            maxDiscardRatio = 100,
+            shrinking = ShrinkingMode.FULL,
+            edgeCases = EdgeCasesMode.NONE,
+            seed = "1")
     default void schedulesPassTheVerifier(@ForAll("calls") GlobalCall call) {
         require(Verifier.verify(call, algorithm()));
     }
 
     /// On real data, in a random order of execution, the results are those of MPI.
-    @Property(tries = 100, maxDiscardRatio = 100, shrinking = ShrinkingMode.FULL, edgeCases = EdgeCasesMode.NONE, seed = "1")
+    @Property(
+            tries = 100,
+            maxDiscardRatio = 100,
+            shrinking = ShrinkingMode.FULL,
+            edgeCases = EdgeCasesMode.NONE,
+            seed = "1")
     default void resultsAreThoseOfMpi(@ForAll("calls") GlobalCall call, @ForAll long seed) {
         Assume.that(algorithm().declines(call.at(0)).isEmpty());
-        List<Schedule> schedules = call.schedules(algorithm()).stream().map(Schedule::optimized).toList();
+        List<Schedule> schedules =
+                call.schedules(algorithm()).stream().map(Schedule::optimized).toList();
         for (Timing.Buffering buffering : Timing.Buffering.values()) {
             DataLaws.checkResults(call, schedules, Timing.of(seed, buffering));
         }
     }
 
     /// The verifier accepts the transposes as the adjoint of the call.
-    @Property(tries = 100, maxDiscardRatio = 100, shrinking = ShrinkingMode.FULL, edgeCases = EdgeCasesMode.NONE, seed = "1")
+    @Property(
+            tries = 100,
+            maxDiscardRatio = 100,
+            shrinking = ShrinkingMode.FULL,
+            edgeCases = EdgeCasesMode.NONE,
+            seed = "1")
     default void transposesPassTheVerifier(@ForAll("calls") GlobalCall call) {
         require(Verifier.verifyTranspose(call, algorithm()));
     }
 
     /// On real data, `<Ax, y> = <x, A'y>`, where A' is the transpose.
-    @Property(tries = 100, maxDiscardRatio = 100, shrinking = ShrinkingMode.FULL, edgeCases = EdgeCasesMode.NONE, seed = "1")
+    @Property(
+            tries = 100,
+            maxDiscardRatio = 100,
+            shrinking = ShrinkingMode.FULL,
+            edgeCases = EdgeCasesMode.NONE,
+            seed = "1")
     default void transposesAreAdjoint(@ForAll("calls") GlobalCall call, @ForAll long seed) {
         Assume.that(algorithm().declines(call.at(0)).isEmpty());
-        DataLaws.checkAdjoint(call, call.schedules(algorithm()).stream().map(Schedule::optimized).toList(), seed);
+        DataLaws.checkAdjoint(
+                call,
+                call.schedules(algorithm()).stream().map(Schedule::optimized).toList(),
+                seed);
     }
 
     private static void require(Report report) {

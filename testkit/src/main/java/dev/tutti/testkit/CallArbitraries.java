@@ -37,8 +37,8 @@ public final class CallArbitraries {
     }
 
     /// Calls within one group, with every root, layout, kind of operation and topology, in place or not, and with
-    /// blocks of up to `maxCount` elements, which are uneven where the collective allows. Elements have up to 1 MiB,
-    /// so that short vectors reach an algorithm's segment size. Neither limit may pass 4,096.
+    /// blocks of up to `maxCount` elements, which are uneven where the collective allows. Elements have up to 1
+    /// MiB, so that short vectors reach an algorithm's segment size. Neither limit may pass 4,096.
     public static Arbitrary<GlobalCall> calls(Collective collective, int maxRanks, int maxCount) {
         return vary(layouts(maxRanks).map(hosts -> GlobalCall.of(collective, hosts)), maxRanks, maxCount);
     }
@@ -65,14 +65,18 @@ public final class CallArbitraries {
                         variants())
                 .as((group, count, root, inPlace, operation, elementBytes, spread, topology) -> {
                     Collective collective = group.collective();
-                    boolean oneBuffer = inPlace && collective.hasInPlaceForm() && group.highGroup().isEmpty();
+                    boolean oneBuffer = inPlace
+                            && collective.hasInPlaceForm()
+                            && group.highGroup().isEmpty();
                     GlobalCall call = group.withRoot(root % group.processes())
                             .withCount(count)
                             .withElementBytes(elementBytes)
                             .withInPlace(oneBuffer);
                     call = operation > 0 && collective.isReduction() ? call.withUserOp(operation == 1) : call;
                     call = topology > 0 && collective.isNeighborhood() ? withTopology(call, topology) : call;
-                    return spread % 4 > 0 && collective.isUneven() ? withUnevenBlocks(call, count, spread, oneBuffer) : call;
+                    return spread % 4 > 0 && collective.isUneven()
+                            ? withUnevenBlocks(call, count, spread, oneBuffer)
+                            : call;
                 });
     }
 
@@ -83,7 +87,8 @@ public final class CallArbitraries {
     /// A choice among values shrinks through all earlier ones, where a number would skip some.
     private static Arbitrary<Integer> upTo(int least, int most, String name) {
         if (most < least || most > LARGEST_LIMIT) {
-            throw new IllegalArgumentException(name + " must be within " + least + ".." + LARGEST_LIMIT + ", not " + most);
+            throw new IllegalArgumentException(
+                    name + " must be within " + least + ".." + LARGEST_LIMIT + ", not " + most);
         }
         return Arbitraries.of(IntStream.rangeClosed(least, most).boxed().toList());
     }
@@ -95,7 +100,9 @@ public final class CallArbitraries {
             case 0 -> Hosts.blocked(ranks, Math.ceilDiv(ranks, size));
             case 1 -> Hosts.blocked(ranks, size);
             case 2 -> Hosts.of(random.sorted().toArray());
-            case 3 -> Hosts.of(IntStream.range(0, ranks).map(rank -> rank % (size + 1)).toArray());
+            case 3 ->
+                Hosts.of(
+                        IntStream.range(0, ranks).map(rank -> rank % (size + 1)).toArray());
             default -> Hosts.of(random.toArray());
         };
     }
@@ -129,7 +136,8 @@ public final class CallArbitraries {
         int ranks = call.processes();
         SplittableRandom random = new SplittableRandom(variant);
         if (variant % 2 == 1) {
-            int[] divisors = IntStream.rangeClosed(1, ranks).filter(n -> ranks % n == 0).toArray();
+            int[] divisors =
+                    IntStream.rangeClosed(1, ranks).filter(n -> ranks % n == 0).toArray();
             int rows = divisors[random.nextInt(divisors.length)];
             boolean[] periodic = {random.nextBoolean(), random.nextBoolean()};
             return call.withTopology(rank -> Neighbors.inGrid(new int[] {rows, ranks / rows}, periodic, rank));
@@ -139,7 +147,13 @@ public final class CallArbitraries {
             edges.add(new int[] {random.nextInt(ranks), random.nextInt(ranks)});
         }
         return call.withTopology(rank -> Neighbors.inGraph(
-                edges.stream().filter(edge -> edge[1] == rank).mapToInt(edge -> edge[0]).toArray(),
-                edges.stream().filter(edge -> edge[0] == rank).mapToInt(edge -> edge[1]).toArray()));
+                edges.stream()
+                        .filter(edge -> edge[1] == rank)
+                        .mapToInt(edge -> edge[0])
+                        .toArray(),
+                edges.stream()
+                        .filter(edge -> edge[0] == rank)
+                        .mapToInt(edge -> edge[1])
+                        .toArray()));
     }
 }

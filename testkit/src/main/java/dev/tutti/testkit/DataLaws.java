@@ -23,9 +23,16 @@ final class DataLaws {
         for (int process = 0; process < call.processes(); process++) {
             for (Space space : List.of(Space.INPUT, Space.OUTPUT)) {
                 int defined = definedLength(call.at(process), space);
-                int wrong = Arrays.mismatch(expected.get(process).of(space), 0, defined, actual.get(process).of(space), 0, defined);
+                int wrong = Arrays.mismatch(
+                        expected.get(process).of(space),
+                        0,
+                        defined,
+                        actual.get(process).of(space),
+                        0,
+                        defined);
                 if (wrong >= 0) {
-                    throw new AssertionError(call + ": element " + wrong + " of the " + space + " of process " + process + " is wrong");
+                    throw new AssertionError(
+                            call + ": element " + wrong + " of the " + space + " of process " + process + " is wrong");
                 }
             }
         }
@@ -54,8 +61,12 @@ final class DataLaws {
             long[] input = values.get(process).of(Space.INPUT);
             long[] adjoint = adjoints.get(process).of(Space.OUTPUT);
             int outputs = afterCall ? definedLength(call.at(process), Space.OUTPUT) : output.length;
-            sum += IntStream.range(0, outputs).mapToLong(i -> output[i] * adjoint[i]).sum();
-            sum += IntStream.range(0, input.length).mapToLong(i -> input[i] * adjoint[output.length + i]).sum();
+            sum += IntStream.range(0, outputs)
+                    .mapToLong(i -> output[i] * adjoint[i])
+                    .sum();
+            sum += IntStream.range(0, input.length)
+                    .mapToLong(i -> input[i] * adjoint[output.length + i])
+                    .sum();
         }
         return sum;
     }
@@ -67,7 +78,9 @@ final class DataLaws {
     }
 
     static List<Memory> memories(GlobalCall call, long seed) {
-        return IntStream.range(0, call.processes()).mapToObj(process -> new Memory(call.at(process), seed + process)).toList();
+        return IntStream.range(0, call.processes())
+                .mapToObj(process -> new Memory(call.at(process), seed + process))
+                .toList();
     }
 
     static List<Memory> adjoints(List<Schedule> transposes, long seed) {

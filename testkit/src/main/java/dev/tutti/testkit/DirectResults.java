@@ -67,7 +67,8 @@ final class DirectResults {
             return inputBlock(source, block % 2 == 0 ? block + 1 : block - 1);
         }
         Neighbors theirs = calls.get(source).neighbors();
-        long repeat = IntStream.range(0, block).filter(i -> own.source(i) == source).count();
+        long repeat =
+                IntStream.range(0, block).filter(i -> own.source(i) == source).count();
         int sent = IntStream.range(0, theirs.outDegree())
                 .filter(i -> theirs.destination(i) == process)
                 .skip(repeat)

@@ -50,7 +50,8 @@ final class Execution {
     /// Runs the call on `memories`, and returns each rank's last stage.
     ///
     /// @throws AssertionError if it hangs, loses a message, goes out of bounds or leaves a barrier early
-    static List<Schedule> run(GlobalCall call, List<Schedule> schedules, List<Memory> memories, LongBinaryOperator op, Timing timing) {
+    static List<Schedule> run(
+            GlobalCall call, List<Schedule> schedules, List<Memory> memories, LongBinaryOperator op, Timing timing) {
         Execution execution = new Execution(call, op, timing);
         for (int process = 0; process < schedules.size(); process++) {
             Rank rank = execution.new Rank(process, schedules.get(process), memories.get(process));
@@ -158,7 +159,9 @@ final class Execution {
         private void send(int v, Region source, Address address) {
             boolean isNote = source.isEmpty() || source.space() == Space.NOTES;
             long[] note = source.space() == Space.NOTES
-                    ? Arrays.stream(stage.notes(), (int) source.offset(), (int) source.end()).asLongStream().toArray()
+                    ? Arrays.stream(stage.notes(), (int) source.offset(), (int) source.end())
+                            .asLongStream()
+                            .toArray()
                     : new long[0];
             Supplier<long[]> reader = () -> isNote ? note : memory.read(source);
             boolean buffered = timing.buffering() == Timing.Buffering.ALL
@@ -267,7 +270,11 @@ final class Execution {
             }
             received[processOf(peer)]++;
             post(false, offer.taken);
-            return Note.of(peer, Arrays.stream(offer.payload.get()).mapToInt(Math::toIntExact).toArray());
+            return Note.of(
+                    peer,
+                    Arrays.stream(offer.payload.get())
+                            .mapToInt(Math::toIntExact)
+                            .toArray());
         }
     }
 }

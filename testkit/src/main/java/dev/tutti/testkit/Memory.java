@@ -38,7 +38,9 @@ final class Memory {
     }
 
     long[] read(Region region) {
-        return region.isEmpty() ? new long[0] : Arrays.copyOfRange(holding(region), (int) region.offset(), (int) region.end());
+        return region.isEmpty()
+                ? new long[0]
+                : Arrays.copyOfRange(holding(region), (int) region.offset(), (int) region.end());
     }
 
     void write(Region region, long[] values) {

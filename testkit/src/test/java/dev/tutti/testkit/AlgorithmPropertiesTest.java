@@ -84,7 +84,8 @@ class AlgorithmPropertiesTest {
 
     private static void assertBroken(Consumer<GlobalCall> law, String text) {
         GlobalCall call = GlobalCall.of(Collective.BCAST, 6).withCount(7);
-        String message = assertThrows(AssertionError.class, () -> law.accept(call)).getMessage();
+        String message =
+                assertThrows(AssertionError.class, () -> law.accept(call)).getMessage();
         assertTrue(message.contains(text), message);
     }
 

@@ -74,25 +74,35 @@ class CatalogueLawsTest {
         List<Memory> expected = DataLaws.memories(dual, 1);
         new DirectResults(dual, given, Long::sum).storeIn(expected);
         Timing timing = Timing.of(random.nextLong(), Timing.Buffering.NONE);
-        List<Schedule> transposes = Execution.run(call, optimized(entry, call), DataLaws.memories(call, 2), Long::sum, timing).stream()
-                .map(Schedule::transposed)
-                .toList();
+        List<Schedule> transposes =
+                Execution.run(call, optimized(entry, call), DataLaws.memories(call, 2), Long::sum, timing).stream()
+                        .map(Schedule::transposed)
+                        .toList();
         List<Memory> adjoints = DataLaws.adjoints(transposes, 3);
         for (int process = 0; process < call.processes(); process++) {
             Call own = call.at(process);
-            adjoints.get(process).write(own.adjointOf(own.input()), new long[(int) own.input().length()]);
-            adjoints.get(process).write(own.adjointOf(own.output()), given.get(process).read(dual.at(process).input()));
+            adjoints.get(process)
+                    .write(
+                            own.adjointOf(own.input()),
+                            new long[(int) own.input().length()]);
+            adjoints.get(process)
+                    .write(
+                            own.adjointOf(own.output()),
+                            given.get(process).read(dual.at(process).input()));
         }
         Execution.run(call, transposes, adjoints, Long::sum, timing);
         for (int process = 0; process < call.processes(); process++) {
             Region result = dual.at(process).output();
             Region actual = call.at(process).adjointOf(call.at(process).input()).slice(0, result.length());
-            assertArrayEquals(expected.get(process).read(result), adjoints.get(process).read(actual));
+            assertArrayEquals(
+                    expected.get(process).read(result), adjoints.get(process).read(actual));
         }
     }
 
     private static List<Schedule> optimized(CatalogueEntry entry, GlobalCall call) {
-        return call.schedules(entry.algorithm()).stream().map(Schedule::optimized).toList();
+        return call.schedules(entry.algorithm()).stream()
+                .map(Schedule::optimized)
+                .toList();
     }
 
     private void forEveryName(BiConsumer<CatalogueEntry, GlobalCall> law) {

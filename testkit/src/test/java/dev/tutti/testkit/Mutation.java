@@ -37,7 +37,9 @@ enum Mutation {
             int dropped = waits[random.nextInt(waits.length)];
             waits = Arrays.stream(waits).filter(earlier -> earlier != dropped).toArray();
         } else if (this == ADD_EDGE && v > 0) {
-            waits = IntStream.concat(Arrays.stream(waits), IntStream.of(random.nextInt(v))).distinct().toArray();
+            waits = IntStream.concat(Arrays.stream(waits), IntStream.of(random.nextInt(v)))
+                    .distinct()
+                    .toArray();
         }
         if (vertex.equals(old) && waits.length == schedule.predecessorCount(v)) {
             return Optional.empty();
@@ -62,7 +64,9 @@ enum Mutation {
             case DROP_VERTEX, POSTPONE_VERTEX -> {
                 return Vertex.join();
             }
-            case CHANGE_PEER -> peer = random.nextInt(-1, schedule.call().size() + schedule.call().remoteSize() + 1);
+            case CHANGE_PEER ->
+                peer = random.nextInt(
+                        -1, schedule.call().size() + schedule.call().remoteSize() + 1);
             case SHIFT_OFFSET -> {
                 if (hasData) {
                     long shift = (random.nextBoolean() ? 1 : region.length()) * (random.nextBoolean() ? 1 : -1);
@@ -88,7 +92,8 @@ enum Mutation {
         return switch (kind) {
             case SEND -> Vertex.send(left, peer);
             case RECV -> Vertex.recv(target, peer);
-            case RECV_REDUCE -> left == null ? Vertex.recvAsLeft(peer, right, target) : Vertex.recvAsRight(left, peer, target);
+            case RECV_REDUCE ->
+                left == null ? Vertex.recvAsLeft(peer, right, target) : Vertex.recvAsRight(left, peer, target);
             case COPY -> Vertex.copy(left, target);
             case REDUCE -> Vertex.reduce(left, right, target);
             case ZERO -> Vertex.zero(target);

@@ -27,9 +27,11 @@ final class Samples {
         RandomGenerator<GlobalCall> between = entry.comm() == CommKind.INTRA || !collective.hasInterForm()
                 ? within
                 : generator(CallArbitraries.interCalls(collective, maxRanks / 2, 5));
-        List<GlobalCall> calls = Stream.generate(() -> (random.nextBoolean() ? within : between).next(random).value())
+        List<GlobalCall> calls = Stream.generate(() ->
+                        (random.nextBoolean() ? within : between).next(random).value())
                 .limit(MOST_TRIES)
-                .filter(call -> call.processes() > 1 && entry.algorithm().declines(call.at(0)).isEmpty())
+                .filter(call -> call.processes() > 1
+                        && entry.algorithm().declines(call.at(0)).isEmpty())
                 .limit(wanted)
                 .toList();
         if (calls.size() < wanted) {

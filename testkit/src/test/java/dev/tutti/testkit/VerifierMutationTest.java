@@ -26,7 +26,8 @@ import net.jqwik.api.Tag;
 class VerifierMutationTest {
     /// Faults by the verifier's rules that may leave the results right: a race between equal values, garbage that
     /// nobody uses, or other brackets around exact sums.
-    private static final Set<Kind> MAY_BE_HARMLESS = EnumSet.of(Kind.RACE, Kind.UNWRITTEN_READ, Kind.BRACKETING, Kind.INPUT_WRITTEN);
+    private static final Set<Kind> MAY_BE_HARMLESS =
+            EnumSet.of(Kind.RACE, Kind.UNWRITTEN_READ, Kind.BRACKETING, Kind.INPUT_WRITTEN);
 
     private final List<CatalogueEntry> entries = Catalogue.standard().entries().stream()
             .filter(entry -> entry.kind() == EntryKind.ALGORITHM && Samples.isReachable(entry))
@@ -58,9 +59,14 @@ class VerifierMutationTest {
             }
         }
         int total = rounds * Mutation.values().length;
-        String summary = total + " mutants: " + accepted + " accepted, " + harmless + " rejected but harmless, " + confirmed;
+        String summary =
+                total + " mutants: " + accepted + " accepted, " + harmless + " rejected but harmless, " + confirmed;
         assertTrue(accepted > total / 20 && harmless < total / 20, summary);
-        assertTrue(confirmed.keySet().containsAll(EnumSet.complementOf(EnumSet.of(Kind.DECLINED, Kind.NOT_BUILT, Kind.BRACKETING))), summary);
+        assertTrue(
+                confirmed
+                        .keySet()
+                        .containsAll(EnumSet.complementOf(EnumSet.of(Kind.DECLINED, Kind.NOT_BUILT, Kind.BRACKETING))),
+                summary);
     }
 
     private boolean mutateAndJudge(Mutation mutation, Random random) {
@@ -86,9 +92,13 @@ class VerifierMutationTest {
         List<Schedule> built = call.schedules(entry.algorithm());
         if (built.stream().anyMatch(Schedule::listens)) {
             Timing timing = Timing.of(random.nextLong(), Timing.Buffering.NONE);
-            return Execution.run(call, built, DataLaws.memories(call, 0), Long::sum, timing).stream().map(Schedule::unrolled).toList();
+            return Execution.run(call, built, DataLaws.memories(call, 0), Long::sum, timing).stream()
+                    .map(Schedule::unrolled)
+                    .toList();
         }
-        return random.nextBoolean() ? built : built.stream().map(Schedule::optimized).toList();
+        return random.nextBoolean()
+                ? built
+                : built.stream().map(Schedule::optimized).toList();
     }
 
     private void compare(GlobalCall call, List<Schedule> schedules, int process, String mutant) {
@@ -100,7 +110,9 @@ class VerifierMutationTest {
         } else if (fault.isPresent()) {
             confirmed.merge(report.failures().getFirst().kind(), 1, Integer::sum);
         } else {
-            assertTrue(MAY_BE_HARMLESS.contains(report.failures().getFirst().kind()), () -> report + "\nbut it runs right: " + mutant);
+            assertTrue(
+                    MAY_BE_HARMLESS.contains(report.failures().getFirst().kind()),
+                    () -> report + "\nbut it runs right: " + mutant);
             harmless++;
         }
     }

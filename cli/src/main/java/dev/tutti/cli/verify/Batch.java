@@ -110,9 +110,11 @@ final class Batch {
             Choice choice = catalogue.force(own, selector.name());
             // The root's companions on an inter-communicator know no counts; they only have to stay out of it.
             boolean agrees = choice.name().equals(first.name())
-                    || (own.root() == Call.PROC_NULL && Schedule.build(choice.algorithm(), own).size() == 0);
+                    || (own.root() == Call.PROC_NULL
+                            && Schedule.build(choice.algorithm(), own).size() == 0);
             if (!agrees) {
-                return Optional.of("process " + call.root() + " chooses " + first + ", but process " + process + " chooses " + choice);
+                return Optional.of("process " + call.root() + " chooses " + first + ", but process " + process
+                        + " chooses " + choice);
             }
         }
         return Optional.empty();
@@ -147,7 +149,8 @@ final class Batch {
         if (report.passed()) {
             tally.pass(report);
         } else {
-            tally.fail(context + report.call() + ", " + scenario.details() + ":\n  " + report.failures().getFirst());
+            tally.fail(context + report.call() + ", " + scenario.details() + ":\n  "
+                    + report.failures().getFirst());
         }
     }
 }

@@ -8,7 +8,10 @@ final class ProgressBar {
 
     private final PrintWriter out;
     private final double total;
+
+    @SuppressWarnings("SystemConsoleNull") // JDK 25 returns null again when there is no terminal.
     private final boolean redraws = System.console() != null && System.console().isTerminal();
+
     private final long start = System.nanoTime();
     private double done;
     private int shown;
@@ -34,7 +37,8 @@ final class ProgressBar {
         shown = percent;
         int filled = percent * WIDTH / 100;
         long seconds = (System.nanoTime() - start) / 1_000_000_000;
-        out.print((redraws ? "\r[" : "[") + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + percent + "% " + seconds + " s");
+        out.print((redraws ? "\r[" : "[") + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + percent + "% "
+                + seconds + " s");
         if (!redraws || percent == 100) {
             out.println();
         }

@@ -63,13 +63,16 @@ record Scenario(
         }
         return switch (collective) {
             case ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
-                call.withPairCounts((from, to) -> inPlace ? length(Math.min(from, to), Math.max(from, to)) : length(from, to));
+                call.withPairCounts(
+                        (from, to) -> inPlace ? length(Math.min(from, to), Math.max(from, to)) : length(from, to));
             default -> call.withCounts(lengths(call.processes()));
         };
     }
 
     private long[] lengths(int processes) {
-        long[] lengths = IntStream.range(0, processes).mapToLong(process -> length(process, processes)).toArray();
+        long[] lengths = IntStream.range(0, processes)
+                .mapToLong(process -> length(process, processes))
+                .toArray();
         if (collective == Collective.REDUCE_SCATTER && isInter()) {
             // Both groups' vectors must be equally long.
             long excess = IntStream.range(0, processes)
@@ -87,7 +90,10 @@ record Scenario(
 
     private GlobalCall withTopology(GlobalCall call) {
         int ranks = hosts.ranks();
-        int rows = IntStream.rangeClosed(1, (int) Math.sqrt(ranks)).filter(n -> ranks % n == 0).max().orElse(1);
+        int rows = IntStream.rangeClosed(1, (int) Math.sqrt(ranks))
+                .filter(n -> ranks % n == 0)
+                .max()
+                .orElse(1);
         int[] grid = {rows, ranks / rows};
         return switch (topology) {
             case RING -> call;
@@ -115,13 +121,17 @@ record Scenario(
             }
         }
         return IntStream.range(0, ranks)
-                .mapToObj(rank -> Neighbors.inGraph(sources.get(rank).build().toArray(), destinations.get(rank).build().toArray()))
+                .mapToObj(rank -> Neighbors.inGraph(
+                        sources.get(rank).build().toArray(),
+                        destinations.get(rank).build().toArray()))
                 .toList();
     }
 
     /// What the call's own text leaves out.
     String details() {
         return elementBytes + "-byte elements"
-                + (collective.isNeighborhood() ? ", " + topology.name().toLowerCase(Locale.ROOT).replace('_', ' ') : "");
+                + (collective.isNeighborhood()
+                        ? ", " + topology.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                        : "");
     }
 }

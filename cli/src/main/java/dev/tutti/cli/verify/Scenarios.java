@@ -62,11 +62,13 @@ final class Scenarios {
     private void deal(boolean inter, int wanted, Set<Scenario> all) {
         all.add(plain(inter));
         boolean hasData = collective != Collective.BARRIER;
-        var lowSizes = new Deck<>(inter ? List.of(1, ranks / 2, ranks - 1, 1 + random.nextInt(ranks - 1)) : List.of(ranks));
+        var lowSizes =
+                new Deck<>(inter ? List.of(1, ranks / 2, ranks - 1, 1 + random.nextInt(ranks - 1)) : List.of(ranks));
         var layouts = new Deck<>(List.of(Layout.values()));
         var roots = new Deck<>(collective.isRooted() ? roots() : List.of(0));
         var places = new Deck<>(collective.hasInPlaceForm() && !inter ? List.of(false, true) : List.of(false));
-        var operations = new Deck<>(collective.isReduction() ? List.of(Operation.values()) : List.of(Operation.BUILT_IN));
+        var operations =
+                new Deck<>(collective.isReduction() ? List.of(Operation.values()) : List.of(Operation.BUILT_IN));
         var spreads = new Deck<>(collective.isUneven() ? List.of(Spread.values()) : List.of(Spread.EVEN));
         var topologies = new Deck<>(collective.isNeighborhood() ? List.of(Topology.values()) : List.of(Topology.RING));
         var counts = new Deck<>(hasData ? counts() : List.of(0));

@@ -19,12 +19,18 @@ public final class Sweep {
 
     /// The tally of each entry, in their order. With `transposes`, those of the schedules are verified as well.
     public static List<Tally> run(
-            Catalogue catalogue, List<CatalogueEntry> entries, List<Integer> rankCounts, boolean transposes, PrintWriter progress) {
+            Catalogue catalogue,
+            List<CatalogueEntry> entries,
+            List<Integer> rankCounts,
+            boolean transposes,
+            PrintWriter progress) {
         // Selectors go last, to find their choices verified.
         Map<Collective, List<CatalogueEntry>> groups = entries.stream()
                 .sorted(Comparator.comparing(Batch::selects))
                 .collect(Collectors.groupingBy(CatalogueEntry::collective, LinkedHashMap::new, Collectors.toList()));
-        ProgressBar bar = new ProgressBar(progress, entries.size() * rankCounts.stream().mapToDouble(Sweep::work).sum());
+        ProgressBar bar = new ProgressBar(
+                progress,
+                entries.size() * rankCounts.stream().mapToDouble(Sweep::work).sum());
         Map<CatalogueEntry, Tally> totals = new LinkedHashMap<>();
         entries.forEach(entry -> totals.put(entry, new Tally(entry)));
         // The verifier spreads a large call over the pool that it is called from.
@@ -43,7 +49,9 @@ public final class Sweep {
             }
             try {
                 for (ForkJoinTask<List<Tally>> task : tasks) {
-                    task.join().forEach(tally -> totals.computeIfAbsent(tally.entry(), Tally::new).add(tally));
+                    task.join()
+                            .forEach(tally -> totals.computeIfAbsent(tally.entry(), Tally::new)
+                                    .add(tally));
                 }
             } finally {
                 tasks.forEach(task -> task.cancel(false));

@@ -68,7 +68,8 @@ public record DoubleBinaryTree(long segmentBytes) implements Algorithm {
                 last = rank < top ? top - 1 : last;
             }
             IntStream children = IntStream.of(top(first, rank - 1, shift), top(rank + 1, last, shift));
-            return new Node(parent, children.filter(child -> child != NOBODY).boxed().toList());
+            return new Node(
+                    parent, children.filter(child -> child != NOBODY).boxed().toList());
         }
 
         /// The rank of a range whose number ends in the most zero bits.

@@ -50,7 +50,8 @@ public final class DoubleTreeDemo {
     }
 
     private static void sum(Communicator comm) {
-        long[] mine = LongStream.range(0, LENGTH).map(i -> i * (comm.rank() + 1)).toArray();
+        long[] mine =
+                LongStream.range(0, LENGTH).map(i -> i * (comm.rank() + 1)).toArray();
         long[] total = new long[LENGTH];
         comm.allreduce(Buf.of(mine), Buf.of(total), Op.SUM);
         long weight = comm.size() * (comm.size() + 1L) / 2;

@@ -25,7 +25,8 @@ class DoubleBinaryTreeProperties implements AlgorithmProperties {
 
     @Property(tries = 30, seed = "1")
     void noRankSendsMoreThanTwoVectors(@ForAll @IntRange(min = 1, max = 200) int ranks) {
-        Report report = Verifier.verify(GlobalCall.of(collective(), ranks).withCount(100), algorithm()).orThrow();
+        Report report = Verifier.verify(GlobalCall.of(collective(), ranks).withCount(100), algorithm())
+                .orThrow();
         for (int rank = 0; rank < ranks; rank++) {
             assertTrue(report.cost(rank).bytesSent() <= 2 * 100 * Double.BYTES);
         }
