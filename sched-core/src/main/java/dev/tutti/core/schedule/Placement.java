@@ -11,7 +11,8 @@ record Placement(Region input, Region output) {
 
     /// The placement that puts `call.input()` at `input` and `call.output()` at `output`.
     static Placement of(Call call, Region input, Region output) {
-        if (input.length() != call.input().length() || output.length() != call.output().length()) {
+        if (input.length() != call.input().length()
+                || output.length() != call.output().length()) {
             throw new IllegalArgumentException(input + " and " + output + " are not as long as those of " + call);
         }
         boolean oneBuffer = call.input().space() == call.output().space();
@@ -41,6 +42,8 @@ record Placement(Region input, Region output) {
         if (region.end() > buffer.length()) {
             throw new IllegalArgumentException(region + " ends past " + buffer.length() + " elements");
         }
-        return buffer.space() == space && buffer.offset() == 0 ? region : buffer.slice(region.offset(), region.length());
+        return buffer.space() == space && buffer.offset() == 0
+                ? region
+                : buffer.slice(region.offset(), region.length());
     }
 }

@@ -14,7 +14,8 @@ public final class ScheduleBuilder implements Messaging {
     public static final int NO_VERTEX = -1;
 
     /// A numbering of peers. `outer` turns it into the schedule's own, and is null where they are the same.
-    private record Group(int rank, int size, int peers, @Nullable IntUnaryOperator outer) {}
+    private record Group(
+            int rank, int size, int peers, @Nullable IntUnaryOperator outer) {}
 
     private final Wiring wiring;
     private final ScheduleDraft draft;
@@ -164,8 +165,8 @@ public final class ScheduleBuilder implements Messaging {
     }
 
     /// Ends this stage. When its vertices have completed, and the next message of at least `atLeast` of the distinct
-    /// `peers` has arrived, all such messages that are there are taken as notes, and `next` builds the following stage
-    /// from them. The messages must come from [#tell] or [#signal]. Scratch keeps its contents.
+    /// `peers` has arrived, all such messages that are there are taken as notes, and `next` builds the following
+    /// stage from them. The messages must come from [#tell] or [#signal]. Scratch keeps its contents.
     public void listen(int[] peers, int atLeast, Stage next) {
         if (!outermost) {
             throw new IllegalStateException("a subgroup or nested call cannot listen");
@@ -173,10 +174,13 @@ public final class ScheduleBuilder implements Messaging {
         if (draft.listening != null) {
             throw new IllegalStateException("a stage can listen only once");
         }
-        if (atLeast < 0 || atLeast > peers.length || Arrays.stream(peers).distinct().count() < peers.length) {
+        if (atLeast < 0
+                || atLeast > peers.length
+                || Arrays.stream(peers).distinct().count() < peers.length) {
             throw new IllegalArgumentException("cannot listen for " + atLeast + " of " + Arrays.toString(peers));
         }
-        draft.listening = new Schedule.Listening(Arrays.stream(peers).map(this::outerPeer).toArray(), atLeast, next);
+        draft.listening =
+                new Schedule.Listening(Arrays.stream(peers).map(this::outerPeer).toArray(), atLeast, next);
     }
 
     Schedule finish() {
@@ -200,12 +204,11 @@ public final class ScheduleBuilder implements Messaging {
     }
 
     private Region readable(Region region) {
-        long length =
-                switch (region.space()) {
-                    case INPUT, OUTPUT -> Long.MAX_VALUE;
-                    case SCRATCH -> draft.scratchLength;
-                    case NOTES -> draft.notes.length;
-                };
+        long length = switch (region.space()) {
+            case INPUT, OUTPUT -> Long.MAX_VALUE;
+            case SCRATCH -> draft.scratchLength;
+            case NOTES -> draft.notes.length;
+        };
         if (region.end() > length && !region.isEmpty()) {
             throw new IllegalArgumentException(region + " ends past " + length + " elements");
         }

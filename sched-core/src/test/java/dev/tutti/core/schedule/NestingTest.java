@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import org.junit.jupiter.api.Test;
 
 class NestingTest {
-    private static final Call OUTER = GlobalCall.of(Collective.ALLREDUCE, 6).withCount(8).at(4);
+    private static final Call OUTER =
+            GlobalCall.of(Collective.ALLREDUCE, 6).withCount(8).at(4);
 
     /// Rank 1 of 2, with vectors of two elements.
-    private static final GlobalCall PAIR = GlobalCall.of(Collective.ALLREDUCE, 2).withCount(2);
+    private static final GlobalCall PAIR =
+            GlobalCall.of(Collective.ALLREDUCE, 2).withCount(2);
 
     private static final Algorithm SWAP = (call, s) -> {
         Region arrived = s.scratch(call.count());
@@ -37,7 +39,9 @@ class NestingTest {
         Schedule schedule = Schedule.build((_, s) -> pairOf(s).nest(SWAP, PAIR.at(1), input(6), output(2)), OUTER);
         assertEquals("send input[6:8] to 1", schedule.vertex(0).toString());
         assertEquals("recv scratch[0:2] from 1", schedule.vertex(1).toString());
-        assertEquals("reduce output[2:4] = scratch[0:2] op input[6:8]", schedule.vertex(2).toString());
+        assertEquals(
+                "reduce output[2:4] = scratch[0:2] op input[6:8]",
+                schedule.vertex(2).toString());
     }
 
     @Test
