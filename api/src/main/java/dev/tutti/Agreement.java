@@ -43,7 +43,8 @@ final class Agreement {
         peers = arguments.peers;
         Collective collective = arguments.shape.collective();
         boolean byPair = collective.isUneven() || collective.isNeighborhood() || peers.isInter();
-        barrier = new Script.Binding(Census.routine(peers, Counts.uniform(peers.total(), 0), signature), View.EMPTY, View.EMPTY);
+        barrier = new Script.Binding(
+                Census.routine(peers, Counts.uniform(peers.total(), 0), signature), View.EMPTY, View.EMPTY);
         exchange = byPair ? exchange(signature) : null;
         claims = new long[byPair ? peers.total() * WORDS : 0];
         expected = new long[claims.length];
@@ -157,7 +158,13 @@ final class Agreement {
         if (blocks != 1 || bytes == 0) {
             return blocks == 0 ? "no block" : blocks == 1 ? "0 elements" : bytes + " bytes in " + blocks + " blocks";
         }
-        return Stream.of(ElementType.BYTE, ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE)
+        return Stream.of(
+                        ElementType.BYTE,
+                        ElementType.SHORT,
+                        ElementType.INT,
+                        ElementType.LONG,
+                        ElementType.FLOAT,
+                        ElementType.DOUBLE)
                 .filter(type -> type.fingerprint() == table[at + TYPE])
                 .map(type -> bytes / type.bytes() + " " + type)
                 .findFirst()

@@ -33,7 +33,8 @@ public final class Allocation implements AutoCloseable {
 
     /// Creates, attaches and seals the regions. The ranks agree after each phase, so that all succeed or none does.
     static Allocation create(Job job, Peers peers, ElementType type, long count) {
-        Require.within(count, 0, Long.MAX_VALUE / 2 / Require.given(type, "type").bytes(), "count");
+        Require.within(
+                count, 0, Long.MAX_VALUE / 2 / Require.given(type, "type").bytes(), "count");
         Transport transport = job.engine.transport();
         long key = Census.take(peers, CALL).id(0);
         List<SharedRegion> own = new ArrayList<>();
@@ -87,10 +88,13 @@ public final class Allocation implements AutoCloseable {
         Census failed = Census.take(peers, CALL, failure == null ? 0 : 1);
         for (int peer = 0; peer < peers.total(); peer++) {
             if (failed.word(peer, 0) != 0) {
-                String own = failure == null ? "" : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-                long[] text = own.codePoints().limit(LONGEST_REASON).asLongStream().toArray();
+                String own =
+                        failure == null ? "" : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+                long[] text =
+                        own.codePoints().limit(LONGEST_REASON).asLongStream().toArray();
                 StringBuilder reason = new StringBuilder();
-                LongStream.of(Census.takeUneven(peers, CALL, text).words(peer)).forEach(letter -> reason.appendCodePoint((int) letter));
+                LongStream.of(Census.takeUneven(peers, CALL, text).words(peer))
+                        .forEach(letter -> reason.appendCodePoint((int) letter));
                 throw new TuttiException(peers.describe(peer) + " could not allocate: " + reason, failure);
             }
         }

@@ -203,8 +203,9 @@ final class Arguments {
                     "the recv buffer holds " + received.type() + ", but the send buffer " + unit);
         }
         if (sent.size() > 0 && sent.bytes(0) % unit.bytes() != 0) {
-            throw new IllegalArgumentException(Operands.sendName(collective, inPlace) + " has "
-                    + sent.total() / unit.bytes() + " " + unit + ", which do not make " + sent.size() + " equal blocks");
+            throw new IllegalArgumentException(
+                    Operands.sendName(collective, inPlace) + " has " + sent.total() / unit.bytes() + " " + unit
+                            + ", which do not make " + sent.size() + " equal blocks");
         }
         return Reducer.of(op, unit);
     }

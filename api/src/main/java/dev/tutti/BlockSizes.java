@@ -31,14 +31,19 @@ final class BlockSizes {
                         name + " has " + counts.length + " blocks, but needs " + blocks + ": one for each " + owner);
             }
             ElementType[] types = side.types;
-            Counts bytes = Counts.of(blocks, block -> counts[block] * (types == null ? side.type : types[block]).bytes());
+            Counts bytes =
+                    Counts.of(blocks, block -> counts[block] * (types == null ? side.type : types[block]).bytes());
             return new BlockSizes(bytes, side.type, types);
         }
         if (blocks == 0) {
             return NONE;
         }
         long total = side.count * side.type.bytes();
-        if (total % ((long) blocks * Objects.requireNonNullElse(side.type.primitive(), side.type).bytes()) != 0) {
+        if (total
+                        % ((long) blocks
+                                * Objects.requireNonNullElse(side.type.primitive(), side.type)
+                                        .bytes())
+                != 0) {
             throw new IllegalArgumentException(name + " has " + side.count + " " + side.type + ", which do not make "
                     + blocks + " equal blocks, one for each " + owner);
         }

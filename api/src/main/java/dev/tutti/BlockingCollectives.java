@@ -257,8 +257,8 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
     }
 
     /// A `gatherv` that finds the counts itself. Returns new memory with a block for each rank at the root, and no
-    /// blocks elsewhere. The elements have the type of `send`, which for [Communicator#ROOT] is all that matters about
-    /// it.
+    /// blocks elsewhere. The elements have the type of `send`, which for [Communicator#ROOT] is all that matters
+    /// about it.
     public Blocks gathervInferred(Buf send, int root) {
         return (Blocks) infer(Form.BLOCKING, Collective.GATHERV, send, root);
     }

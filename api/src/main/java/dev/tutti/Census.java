@@ -76,7 +76,8 @@ final class Census {
                 s.fence();
             }
         };
-        Call call = peers.call(Collective.ALLGATHERV).counts(Counts.NONE, counts).build();
+        Call call =
+                peers.call(Collective.ALLGATHERV).counts(Counts.NONE, counts).build();
         return new Routine(Schedule.build(bruck, call), ElementType.LONG, null, signature);
     }
 

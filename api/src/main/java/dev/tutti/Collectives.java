@@ -32,7 +32,9 @@ public sealed class Collectives<R> permits Plans {
 
     /// See [Communicator#bcast(Buf,int)].
     public R bcast(Buf buffer, int root) {
-        return root == rootHere ? call(Collective.BCAST, buffer, Marker.NONE, null, root) : fromRoot(Collective.BCAST, Marker.NONE, buffer, root);
+        return root == rootHere
+                ? call(Collective.BCAST, buffer, Marker.NONE, null, root)
+                : fromRoot(Collective.BCAST, Marker.NONE, buffer, root);
     }
 
     /// See [Communicator#bcast(int)].
@@ -252,15 +254,18 @@ public sealed class Collectives<R> permits Plans {
 
     /// Drops the operands that this rank does not use when data flows to the root.
     private R toRoot(Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
-        return call(collective, inter && root < 0 ? Marker.NONE : send, root == rootHere ? recv : Marker.NONE, op, root);
+        return call(
+                collective, inter && root < 0 ? Marker.NONE : send, root == rootHere ? recv : Marker.NONE, op, root);
     }
 
     /// Drops the operands that this rank does not use when data flows from the root.
     private R fromRoot(Collective collective, @Nullable Object send, @Nullable Object recv, int root) {
-        return call(collective, root == rootHere ? send : Marker.NONE, inter && root < 0 ? Marker.NONE : recv, null, root);
+        return call(
+                collective, root == rootHere ? send : Marker.NONE, inter && root < 0 ? Marker.NONE : recv, null, root);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // The form decides the type; only the blocking one yields null, unread.
+    @SuppressWarnings({"unchecked", "NullAway"
+    }) // The form decides the type; only the blocking one yields null, unread.
     private R call(Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
         return (R) dispatcher.call(form, collective, send, recv, op, root);
     }

@@ -181,7 +181,8 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// A new communicator on a directed graph, of which each rank gives its own edges. Collective. Repeated edges
     /// match in list order.
     ///
-    /// @throws MismatchException on every rank, if an edge is listed at only one end; this communicator stays usable
+    /// @throws MismatchException on every rank, if an edge is listed at only one end; this communicator stays
+    ///     usable
     public Communicator distributedGraph(int[] sources, int[] destinations) {
         return offspring().distributedGraph(sources, destinations);
     }
@@ -231,18 +232,19 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     }
 
     /// Fails this communicator on all its ranks: their pending and later calls throw an [AbortedException] with
-    /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep working.
+    /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep
+    /// working.
     public void abort(String reason) {
         peers.engine().abort(peers.group(), Require.given(reason, "reason"));
     }
 
     /// A new communicator of the ranks that are left, in their order here, with the same options and no topology.
-    /// Collective among them, and the one call that works after a failure. They all get the same ranks, without those
-    /// that have died, left the job or closed this communicator. One that dies meanwhile may still be among them: the
-    /// new communicator has then failed too, and can shrink in turn. Close this one afterwards.
+    /// Collective among them, and the one call that works after a failure. They all get the same ranks, without
+    /// those that have died, left the job or closed this communicator. One that dies meanwhile may still be among
+    /// them: the new communicator has then failed too, and can shrink in turn. Close this one afterwards.
     ///
-    /// @throws dev.tutti.core.RankFailedException if this rank has itself been declared dead, or nobody is left of the
-    ///     other group of an inter-communicator
+    /// @throws dev.tutti.core.RankFailedException if this rank has itself been declared dead, or nobody is left of
+    ///     the other group of an inter-communicator
     public Communicator shrink() {
         return Shrinking.shrink(dispatcher);
     }

@@ -43,10 +43,11 @@ final class Dispatcher {
 
     /// Makes a call, and returns what its [Form] says. A call that is refused has taken no number.
     ///
-    /// Each operand is a [Buf], a [Blocks] or a [Marker], and is [Marker#NONE] if this rank's role has no use for it.
-    /// The buffer of a `bcast` is `send` at the root. Null comes only from users, and is refused.
+    /// Each operand is a [Buf], a [Blocks] or a [Marker], and is [Marker#NONE] if this rank's role has no use for
+    /// it. The buffer of a `bcast` is `send` at the root. Null comes only from users, and is refused.
     @Nullable
-    Object call(Form form, Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
+    Object call(
+            Form form, Collective collective, @Nullable Object send, @Nullable Object recv, @Nullable Op op, int root) {
         View input = Operands.viewOf(send);
         View output = Operands.viewOf(recv);
         if (send == null || recv == null || !Operands.areClearlyUsable(input, output)) {

@@ -45,32 +45,51 @@ final class Graphs {
     /// their lists only to find one that does not.
     static Census agreeOnEdges(Peers peers, int[] sources, int[] destinations) {
         String call = "distributedGraph";
-        long[] leaving = IntStream.of(destinations).mapToLong(to -> edge(peers.rank(), to)).toArray();
-        long[] entering = IntStream.of(sources).mapToLong(from -> edge(from, peers.rank())).toArray();
+        long[] leaving = IntStream.of(destinations)
+                .mapToLong(to -> edge(peers.rank(), to))
+                .toArray();
+        long[] entering = IntStream.of(sources)
+                .mapToLong(from -> edge(from, peers.rank()))
+                .toArray();
         Census balance = Census.take(peers, call, hashSum(leaving) - hashSum(entering));
-        if (IntStream.range(0, peers.size()).mapToLong(rank -> balance.word(rank, 0)).sum() == 0) {
+        if (IntStream.range(0, peers.size())
+                        .mapToLong(rank -> balance.word(rank, 0))
+                        .sum()
+                == 0) {
             return balance;
         }
         Map<Long, Integer> surplus = new TreeMap<>();
         all(Census.takeUneven(peers, call, leaving), peers).forEach(edge -> surplus.merge(edge, 1, Integer::sum));
         all(Census.takeUneven(peers, call, entering), peers).forEach(edge -> surplus.merge(edge, -1, Integer::sum));
-        Map.Entry<Long, Integer> odd = surplus.entrySet().stream().filter(entry -> entry.getValue() != 0).findFirst().orElseThrow();
-        throw new MismatchException(call + ": rank " + from(odd.getKey()) + " lists rank " + to(odd.getKey())
-                + " as a destination " + (odd.getValue() > 0 ? "more" : "less") + " often than that one lists it as a source");
+        Map.Entry<Long, Integer> odd = surplus.entrySet().stream()
+                .filter(entry -> entry.getValue() != 0)
+                .findFirst()
+                .orElseThrow();
+        throw new MismatchException(
+                call + ": rank " + from(odd.getKey()) + " lists rank " + to(odd.getKey()) + " as a destination "
+                        + (odd.getValue() > 0 ? "more" : "less") + " often than that one lists it as a source");
     }
 
     static Census shareEdges(Peers peers, int[] from, int[] to) {
         if (checkRanks(from, peers.size(), "from").length != checkRanks(to, peers.size(), "to").length) {
             throw new IllegalArgumentException("from has " + from.length + " entries, but to has " + to.length);
         }
-        long[] edges = IntStream.range(0, from.length).mapToLong(index -> edge(from[index], to[index])).toArray();
+        long[] edges = IntStream.range(0, from.length)
+                .mapToLong(index -> edge(from[index], to[index]))
+                .toArray();
         return Census.takeUneven(peers, "graphOfEdges", edges);
     }
 
     static Neighbors neighborsIn(Census edges, Peers peers) {
         return Neighbors.inGraph(
-                all(edges, peers).filter(edge -> to(edge) == peers.rank()).mapToInt(Graphs::from).toArray(),
-                all(edges, peers).filter(edge -> from(edge) == peers.rank()).mapToInt(Graphs::to).toArray());
+                all(edges, peers)
+                        .filter(edge -> to(edge) == peers.rank())
+                        .mapToInt(Graphs::from)
+                        .toArray(),
+                all(edges, peers)
+                        .filter(edge -> from(edge) == peers.rank())
+                        .mapToInt(Graphs::to)
+                        .toArray());
     }
 
     private static LongStream all(Census census, Peers peers) {

@@ -41,9 +41,13 @@ public final class Grid {
     public static int[] balanced(int ranks, int... dimensions) {
         Require.within(ranks, 1, Integer.MAX_VALUE, "ranks");
         int[] extents = Require.given(dimensions, "dimensions").clone();
-        int[] free = IntStream.range(0, extents.length).filter(axis -> extents[axis] == 0).toArray();
+        int[] free = IntStream.range(0, extents.length)
+                .filter(axis -> extents[axis] == 0)
+                .toArray();
         long fixed = product(IntStream.of(extents).filter(extent -> extent > 0));
-        if (IntStream.of(extents).anyMatch(extent -> extent < 0) || ranks % fixed != 0 || (free.length == 0 && fixed != ranks)) {
+        if (IntStream.of(extents).anyMatch(extent -> extent < 0)
+                || ranks % fixed != 0
+                || (free.length == 0 && fixed != ranks)) {
             throw new IllegalArgumentException(
                     "dimensions " + Arrays.toString(dimensions) + " cannot make a grid of " + ranks + " ranks");
         }

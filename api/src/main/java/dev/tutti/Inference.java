@@ -84,7 +84,9 @@ final class Inference implements Script {
             return sizes;
         }
         if (data == null) {
-            long[] counts = IntStream.range(0, incomingBytes.length).mapToLong(this::countFrom).toArray();
+            long[] counts = IntStream.range(0, incomingBytes.length)
+                    .mapToLong(this::countFrom)
+                    .toArray();
             result = View.allocate(input.type(), LongStream.of(counts).sum()).cut(counts);
             data = dispatcher
                     .shapes

@@ -95,7 +95,8 @@ public final class Job implements AutoCloseable {
     /// Whether these are the rules that the ranks compared when they joined.
     @SuppressWarnings("ReferenceEquality") // Identity only saves the slower comparison.
     boolean hasRules(Rules rules) {
-        return rules == options.rules() || rules.fingerprint() == options.rules().fingerprint();
+        return rules == options.rules()
+                || rules.fingerprint() == options.rules().fingerprint();
     }
 
     void remember(Allocation allocation) {

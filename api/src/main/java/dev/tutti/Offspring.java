@@ -41,7 +41,8 @@ final class Offspring {
             return Optional.empty();
         }
         Neighbors neighbors = grid == null ? null : grid.neighbors();
-        return Optional.of(create(census.id(color), "split(" + color + ")", local, remote, peers.low(), neighbors, grid));
+        return Optional.of(
+                create(census.id(color), "split(" + color + ")", local, remote, peers.low(), neighbors, grid));
     }
 
     Communicator cartesian(int[] dimensions, boolean[] periodic) {
@@ -53,7 +54,8 @@ final class Offspring {
     Communicator subgrid(Grid whole, boolean[] keep) {
         int[] extents = whole.dimensions();
         if (Require.given(keep, "keep").length != extents.length) {
-            throw new IllegalArgumentException("keep has " + keep.length + " entries for " + extents.length + " dimensions");
+            throw new IllegalArgumentException(
+                    "keep has " + keep.length + " entries for " + extents.length + " dimensions");
         }
         int[] kept = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
         int[] origin = whole.coordinates();
@@ -68,13 +70,15 @@ final class Offspring {
             origin[axis] = 0;
         }
         Grid part = new Grid(IntStream.of(kept).map(axis -> extents[axis]).toArray(), periodic, rank, size);
-        return split("subgrid" + Arrays.toString(keep), whole.rankAt(origin), rank, part).orElseThrow();
+        return split("subgrid" + Arrays.toString(keep), whole.rankAt(origin), rank, part)
+                .orElseThrow();
     }
 
     Communicator graph(int[][] neighbors) {
         requireIntra("graph");
         Graphs.checkSymmetric(neighbors, peers.size());
-        long id = Census.take(peers, "graph[" + Integer.toHexString(Arrays.deepHashCode(neighbors)) + "]").id(0);
+        long id = Census.take(peers, "graph[" + Integer.toHexString(Arrays.deepHashCode(neighbors)) + "]")
+                .id(0);
         int[] own = neighbors[peers.rank()];
         return sameRanks(id, "graph", Neighbors.inGraph(own, own), null);
     }
@@ -97,33 +101,49 @@ final class Offspring {
         requireIntra("interCommunicator");
         boolean leads = Require.index(localLeader, peers.size(), "localLeader") == peers.rank();
         if (leads) {
-            Require.index(remoteLeader, Require.given(bridge, "bridge").dispatcher.peers.addressees(), "remoteLeader");
+            Require.index(
+                    remoteLeader,
+                    Require.given(bridge, "bridge").dispatcher.peers.addressees(),
+                    "remoteLeader");
             Require.within(tag, 0, Integer.MAX_VALUE, "tag");
         }
         String call = "interCommunicator[localLeader " + localLeader + "]";
         long ownId = Census.take(peers, call).id(0);
-        int[] local = IntStream.range(0, peers.size()).map(peers.group()::jobRank).toArray();
+        int[] local =
+                IntStream.range(0, peers.size()).map(peers.group()::jobRank).toArray();
         long[] heard = leads && bridge != null ? swapGroups(ownId, local, bridge, remoteLeader, tag) : new long[0];
         long[] other = Census.takeUneven(peers, call, heard).words(localLeader);
         int[] remote = LongStream.of(other).skip(1).mapToInt(rank -> (int) rank).toArray();
-        if (IntStream.concat(IntStream.of(local), IntStream.of(remote)).distinct().count() < local.length + remote.length) {
+        if (IntStream.concat(IntStream.of(local), IntStream.of(remote))
+                        .distinct()
+                        .count()
+                < local.length + remote.length) {
             throw new IllegalArgumentException("remoteLeader leads a group that shares ranks with this one");
         }
         boolean low = local[0] < remote[0];
         long id = low ? Census.mix(ownId, other[0]) : Census.mix(other[0], ownId);
-        return ofJobRanks(id, "inter(" + Math.min(local[0], remote[0]) + "," + Math.max(local[0], remote[0]) + ")", local, remote, low, null, null);
+        return ofJobRanks(
+                id,
+                "inter(" + Math.min(local[0], remote[0]) + "," + Math.max(local[0], remote[0]) + ")",
+                local,
+                remote,
+                low,
+                null,
+                null);
     }
 
     Communicator merge(boolean high) {
         if (!peers.isInter()) {
-            throw new IllegalStateException("merge needs an inter-communicator, and " + peers.group().name() + " is none");
+            throw new IllegalStateException(
+                    "merge needs an inter-communicator, and " + peers.group().name() + " is none");
         }
         Census census = Census.take(peers, "merge", high ? 1 : 0);
         for (int peer = 0; peer < peers.total(); peer++) {
             int first = peer < peers.size() ? 0 : peers.size();
             if (census.word(peer, 0) != census.word(first, 0)) {
-                throw new MismatchException("merge: ranks of one group disagree on high: " + (census.word(first, 0) != 0)
-                        + " on " + peers.describe(first) + ", " + (census.word(peer, 0) != 0) + " on " + peers.describe(peer));
+                throw new MismatchException("merge: ranks of one group disagree on high: "
+                        + (census.word(first, 0) != 0) + " on " + peers.describe(first) + ", "
+                        + (census.word(peer, 0) != 0) + " on " + peers.describe(peer));
             }
         }
         int[] members = IntStream.range(0, peers.total())
@@ -137,12 +157,14 @@ final class Offspring {
 
     /// Between the leaders: returns the other group's id, followed by its ranks in the job.
     private long[] swapGroups(long ownId, int[] local, Communicator bridge, int remoteLeader, int tag) {
-        long[] own = LongStream.concat(LongStream.of(ownId), IntStream.of(local).asLongStream()).toArray();
+        long[] own = LongStream.concat(LongStream.of(ownId), IntStream.of(local).asLongStream())
+                .toArray();
         long[] other = new long[1 + peers.engine().transport().hosts().ranks()];
         try {
             Status status = bridge.sendrecv(Buf.of(own), remoteLeader, tag, Buf.of(other), remoteLeader, tag);
             long[] heard = Arrays.copyOf(other, (int) status.count(ElementType.LONG));
-            if (heard.length < 2 || LongStream.of(heard).skip(1).anyMatch(rank -> rank < 0 || rank >= other.length - 1)) {
+            if (heard.length < 2
+                    || LongStream.of(heard).skip(1).anyMatch(rank -> rank < 0 || rank >= other.length - 1)) {
                 throw new MismatchException("another message with tag " + tag + " was pending on the bridge");
             }
             return heard;
@@ -176,7 +198,13 @@ final class Offspring {
 
     /// A communicator of some of this one's peers.
     Communicator create(
-            long id, String kind, int[] local, int[] remote, boolean low, @Nullable Neighbors neighbors, @Nullable Grid grid) {
+            long id,
+            String kind,
+            int[] local,
+            int[] remote,
+            boolean low,
+            @Nullable Neighbors neighbors,
+            @Nullable Grid grid) {
         String name = peers.group().name() + "." + kind;
         name = name.length() <= LONGEST_NAME ? name : "..." + name.substring(name.length() - LONGEST_NAME);
         return ofJobRanks(id, name, inJob(local), inJob(remote), low, neighbors, grid);
@@ -187,7 +215,13 @@ final class Offspring {
     }
 
     private Communicator ofJobRanks(
-            long id, String name, int[] local, int[] remote, boolean low, @Nullable Neighbors neighbors, @Nullable Grid grid) {
+            long id,
+            String name,
+            int[] local,
+            int[] remote,
+            boolean low,
+            @Nullable Neighbors neighbors,
+            @Nullable Grid grid) {
         Engine engine = peers.engine();
         int[] all = IntStream.concat(IntStream.of(local), IntStream.of(remote)).toArray();
         int rank = IntStream.range(0, local.length)
@@ -195,7 +229,8 @@ final class Offspring {
                 .findFirst()
                 .orElseThrow();
         Group group = engine.createGroup(id, name, all, local.length);
-        Peers members = new Peers(engine, group, rank, engine.transport().hosts().subset(local), remote.length, low, neighbors);
+        Peers members =
+                new Peers(engine, group, rank, engine.transport().hosts().subset(local), remote.length, low, neighbors);
         return new Communicator(new Dispatcher(parent.job, members, parent.options), grid);
     }
 }

@@ -42,7 +42,8 @@ final class Operands {
         View written = viewOf(Require.given(recv, recvName));
         Neighbors neighbors = peers.neighbors();
         if (collective.isNeighborhood() && neighbors != null) {
-            boolean gathers = collective == Collective.NEIGHBOR_ALLGATHER || collective == Collective.NEIGHBOR_ALLGATHERV;
+            boolean gathers =
+                    collective == Collective.NEIGHBOR_ALLGATHER || collective == Collective.NEIGHBOR_ALLGATHERV;
             read = gathers ? read : withoutMissing(send, neighbors.outDegree(), neighbors::destination);
             written = withoutMissing(recv, neighbors.inDegree(), neighbors::source);
         }
@@ -51,11 +52,16 @@ final class Operands {
         if (!Overlap.between(read, written)) {
             return given;
         }
-        if (takesOneViewTwice(collective) && !peers.isInter() && read.type().equals(written.type()) && Overlap.same(read, written)) {
+        if (takesOneViewTwice(collective)
+                && !peers.isInter()
+                && read.type().equals(written.type())
+                && Overlap.same(read, written)) {
             return Marker.IN_PLACE;
         }
         throw new IllegalArgumentException(sendName + " and " + recvName + " overlap"
-                + (collective.hasInPlaceForm() && !peers.isInter() ? "; to work in place, use the form with one buffer" : ""));
+                + (collective.hasInPlaceForm() && !peers.isInter()
+                        ? "; to work in place, use the form with one buffer"
+                        : ""));
     }
 
     static void checkReadable(View view, String name) {

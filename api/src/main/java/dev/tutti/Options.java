@@ -84,7 +84,8 @@ public final class Options {
     }
 
     /// Makes the ranks agree on each call before any touches a buffer, so that a mismatch fails that very call on
-    /// every rank. It costs a barrier, and for the `v` and `w` forms a small alltoall. `tutti.strict`; off by default.
+    /// every rank. It costs a barrier, and for the `v` and `w` forms a small alltoall. `tutti.strict`; off by
+    /// default.
     public Options withStrictChecking(boolean strict) {
         return with(Setting.STRICT, strict);
     }
@@ -229,7 +230,9 @@ public final class Options {
     /// Completes these options from those of a communicator.
     Options forCommunicator(Options parent) {
         for (Setting<?> setting : Setting.ALL) {
-            if (setting.jobWide() && values.containsKey(setting.name()) && !get(setting).equals(parent.get(setting))) {
+            if (setting.jobWide()
+                    && values.containsKey(setting.name())
+                    && !get(setting).equals(parent.get(setting))) {
                 throw new IllegalArgumentException(
                         "options set " + setting.name() + ", which is fixed when the job starts");
             }
@@ -245,7 +248,10 @@ public final class Options {
                 get(Setting.JOIN_TIMEOUT),
                 get(Setting.FAILURE_TIMEOUT),
                 get(Setting.LAYOUT).orElse(null),
-                new TcpSettings(get(Setting.NETWORK), get(Setting.PORTS), get(Setting.TRANSPORT).equals("tcp")));
+                new TcpSettings(
+                        get(Setting.NETWORK),
+                        get(Setting.PORTS),
+                        get(Setting.TRANSPORT).equals("tcp")));
     }
 
     Settings engineSettings() {
@@ -301,7 +307,8 @@ public final class Options {
     }
 
     private Options force(Collective collective, Forced algorithm) {
-        return new Options(values, union(forced, Map.of(Require.given(collective, "collective"), algorithm)), catalogue);
+        return new Options(
+                values, union(forced, Map.of(Require.given(collective, "collective"), algorithm)), catalogue);
     }
 
     private static String checkName(String name) {

@@ -16,7 +16,13 @@ import org.jspecify.annotations.Nullable;
 /// @param low whether the rank's group is the one that both groups count first
 /// @param neighbors the rank's neighbours, if the communicator has a topology
 record Peers(
-        Engine engine, Group group, int rank, Hosts hosts, int remoteSize, boolean low, @Nullable Neighbors neighbors) {
+        Engine engine,
+        Group group,
+        int rank,
+        Hosts hosts,
+        int remoteSize,
+        boolean low,
+        @Nullable Neighbors neighbors) {
     int size() {
         return hosts.ranks();
     }

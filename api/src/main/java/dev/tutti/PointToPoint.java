@@ -32,7 +32,8 @@ abstract sealed class PointToPoint permits BlockingCollectives {
     /// Sends `buffer` to `destination`, and returns when the buffer may be written again, which may or may not be
     /// before the receive is posted. Messages from one rank to another that fit the same receive arrive in order.
     ///
-    /// @param destination a rank, of the other group on an inter-communicator, or [Communicator#PROC_NULL] for nobody
+    /// @param destination a rank, of the other group on an inter-communicator, or [Communicator#PROC_NULL] for
+    ///     nobody
     /// @param tag any number from 0 up
     public void send(Buf buffer, int destination, int tag) {
         dispatcher.finish(isend(buffer, destination, tag));
@@ -46,7 +47,8 @@ abstract sealed class PointToPoint permits BlockingCollectives {
     /// Receives a message into the start of `buffer`. A message that is longer, or of another element type, is a
     /// [MismatchException].
     ///
-    /// @param source a rank, [Communicator#ANY_SOURCE], or [Communicator#PROC_NULL], which gives an empty message at once
+    /// @param source a rank, [Communicator#ANY_SOURCE], or [Communicator#PROC_NULL], which gives an empty message
+    ///     at once
     /// @param tag the message's tag, or [Communicator#ANY_TAG]
     public Status recv(Buf buffer, int source, int tag) {
         return finish(irecv(buffer, source, tag));
@@ -104,7 +106,9 @@ abstract sealed class PointToPoint permits BlockingCollectives {
     }
 
     private Request startSend(View buffer, int destination, int tag, boolean synchronous) {
-        return destination == Communicator.PROC_NULL ? nothing() : engine.send(group, buffer, destination, tag, synchronous);
+        return destination == Communicator.PROC_NULL
+                ? nothing()
+                : engine.send(group, buffer, destination, tag, synchronous);
     }
 
     private Pending<Status> startReceive(View buffer, int source, int tag) {

@@ -37,7 +37,9 @@ final class RankThreads {
         List<Thread> threads = new ArrayList<>();
         for (Transport transport : hosted) {
             try {
-                threads.add(Thread.ofPlatform().name("tutti-rank-" + transport.rank()).start(() -> ranks.runRank(transport)));
+                threads.add(Thread.ofPlatform()
+                        .name("tutti-rank-" + transport.rank())
+                        .start(() -> ranks.runRank(transport)));
             } catch (OutOfMemoryError noThread) {
                 ranks.thrown.add(new Thrown(transport.rank(), noThread));
                 transport.close();

@@ -22,7 +22,8 @@ import java.util.function.Function;
 /// @param fallback the value if none is given
 /// @param parser reads the property
 /// @param checker returns a value that is allowed, and refuses any other
-record Setting<T>(String name, boolean jobWide, T fallback, Function<String, T> parser, BiFunction<T, String, T> checker) {
+record Setting<T>(
+        String name, boolean jobWide, T fallback, Function<String, T> parser, BiFunction<T, String, T> checker) {
     static final Setting<Optional<Rules>> RULES =
             any("rules", false, Optional.empty(), file -> Optional.of(Rules.load(Path.of(file))));
     static final Setting<Boolean> STRICT = any("strict", false, false, Values::flag);
@@ -40,7 +41,8 @@ record Setting<T>(String name, boolean jobWide, T fallback, Function<String, T> 
     static final Setting<Boolean> BACKGROUND_PROGRESS =
             any("backgroundProgress", true, Settings.DEFAULT.backgroundProgress(), Values::flag);
     static final Setting<Long> RING_BYTES = size("ringBytes", TransportSettings.DEFAULT.ringBytes());
-    static final Setting<Path> SHM_DIRECTORY = any("shmDirectory", true, TransportSettings.DEFAULT.shmDirectory(), Path::of);
+    static final Setting<Path> SHM_DIRECTORY =
+            any("shmDirectory", true, TransportSettings.DEFAULT.shmDirectory(), Path::of);
     static final Setting<Boolean> RENDEZVOUS_ONLY =
             any("rendezvousOnly", true, TransportSettings.DEFAULT.rendezvousOnly(), Values::flag);
     static final Setting<Optional<Hosts>> LAYOUT =

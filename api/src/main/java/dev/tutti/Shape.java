@@ -8,7 +8,12 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param op null unless the collective is a reduction
 /// @param root 0 unless the collective has one
-record Shape(Collective collective, Side send, Side recv, @Nullable Op op, int root) {
+record Shape(
+        Collective collective,
+        Side send,
+        Side recv,
+        @Nullable Op op,
+        int root) {
     @SuppressWarnings("ReferenceEquality") // Two operations of one name may have different code.
     boolean matches(Collective collective, Object send, Object recv, @Nullable Op op, int root) {
         return this.collective == collective

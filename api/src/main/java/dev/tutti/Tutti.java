@@ -34,8 +34,8 @@ public final class Tutti {
     /// job. With no launcher it is a job of one rank.
     ///
     /// Each rank has a thread named `tutti-rank-N`. If a body throws, the calls of the other ranks fail, and this
-    /// method throws what the body threw, not what the others made of it; a checked exception becomes the cause of a
-    /// [TuttiException]. Interrupting the caller interrupts the ranks.
+    /// method throws what the body threw, not what the others made of it; a checked exception becomes the cause of
+    /// a [TuttiException]. Interrupting the caller interrupts the ranks.
     public static void run(Body body) {
         run(Options.defaults(), body);
     }
@@ -111,8 +111,8 @@ public final class Tutti {
     /// and others TCP; several may be threads of one JVM. It returns when all have joined.
     ///
     /// @param allGather called once, on this thread: it takes this rank's string, and returns every rank's in rank
-    ///     order. The strings are a few hundred ASCII characters. They hold no secret, but whoever can change them can
-    ///     join the job.
+    ///     order. The strings are a few hundred ASCII characters. They hold no secret, but whoever can change them
+    ///     can join the job.
     /// @throws IllegalArgumentException unless `size` is 1 to 65,536 and `rank` is below it
     public static Job join(int rank, int size, Function<String, List<String>> allGather) {
         return join(rank, size, allGather, Options.defaults());

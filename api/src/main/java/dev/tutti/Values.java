@@ -34,18 +34,25 @@ final class Values {
     static long bytes(String text) {
         return amount(
                 text,
-                Map.of("", 1L, "b", 1L, "k", 1L << 10, "kib", 1L << 10, "m", 1L << 20, "mib", 1L << 20, "g", 1L << 30, "gib", 1L << 30),
+                Map.of(
+                        "", 1L, "b", 1L, "k", 1L << 10, "kib", 1L << 10, "m", 1L << 20, "mib", 1L << 20, "g", 1L << 30,
+                        "gib", 1L << 30),
                 "a size such as 4096, 64KiB, 16MiB or 1GiB");
     }
 
     static Duration duration(String text) {
         long second = TimeUnit.SECONDS.toNanos(1);
         Map<String, Long> units = Map.of("ms", second / 1000, "s", second, "min", 60 * second, "h", 3600 * second);
-        return text.equals("0") ? Duration.ZERO : Duration.ofNanos(amount(text, units, "a time such as 500ms, 30s, 5min or 1h"));
+        return text.equals("0")
+                ? Duration.ZERO
+                : Duration.ofNanos(amount(text, units, "a time such as 500ms, 30s, 5min or 1h"));
     }
 
     static Hosts layout(String text) {
-        return Hosts.of(Pattern.compile("[,\\s]+").splitAsStream(text).mapToInt(Values::number).toArray());
+        return Hosts.of(Pattern.compile("[,\\s]+")
+                .splitAsStream(text)
+                .mapToInt(Values::number)
+                .toArray());
     }
 
     private static long amount(String text, Map<String, Long> units, String expected) {
@@ -55,7 +62,10 @@ final class Values {
             throw new IllegalArgumentException("it is not " + expected);
         }
         try {
-            return new BigDecimal(parts.group(1)).multiply(BigDecimal.valueOf(unit)).toBigInteger().longValueExact();
+            return new BigDecimal(parts.group(1))
+                    .multiply(BigDecimal.valueOf(unit))
+                    .toBigInteger()
+                    .longValueExact();
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException("it is too large", e);
         }

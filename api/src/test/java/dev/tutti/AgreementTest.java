@@ -42,7 +42,11 @@ class AgreementTest {
 
     @Test
     void sharedFields() {
-        mismatch((comm, recv) -> comm.allreduce(values(1), recv.slice(0, 1), comm.rank() == 0 ? Op.MAX : Op.SUM), "operation", "MAX", "SUM");
+        mismatch(
+                (comm, recv) -> comm.allreduce(values(1), recv.slice(0, 1), comm.rank() == 0 ? Op.MAX : Op.SUM),
+                "operation",
+                "MAX",
+                "SUM");
         mismatch((comm, recv) -> comm.bcast(recv.slice(0, comm.rank() == 2 ? 11 : 12), 0), "count", "11", "12");
         mismatch((comm, recv) -> comm.bcast(recv, comm.rank() == 0 ? 0 : 1), "root");
         mismatch(
@@ -50,15 +54,27 @@ class AgreementTest {
                     Options linear = Options.defaults().withAlgorithm(Collective.BCAST, "linear");
                     (comm.rank() == 1 ? comm.with(linear) : comm).bcast(recv, 0);
                 },
-                "algorithm", "linear");
+                "algorithm",
+                "linear");
     }
 
     @Test
     void countsAndTypesPairByPair() {
         int[] ones = {1, 1, 1};
-        mismatch((comm, recv) -> comm.gatherv(comm.rank() == 2 ? values(1, 2) : values(1), recv.cut(ones), 0), "count", "2 ", "1 ");
-        mismatch((comm, recv) -> comm.gatherv(comm.rank() == 2 ? Buf.of(new float[] {1}) : values(1), recv.cut(ones), 0), "element type", "FLOAT", "INT");
-        mismatch((comm, recv) -> comm.alltoallv(values(1, 2, 3).cut(new int[] {comm.rank() == 1 ? 0 : 1, 1, 1}), recv.cut(ones)), "count");
+        mismatch(
+                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? values(1, 2) : values(1), recv.cut(ones), 0),
+                "count",
+                "2 ",
+                "1 ");
+        mismatch(
+                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? Buf.of(new float[] {1}) : values(1), recv.cut(ones), 0),
+                "element type",
+                "FLOAT",
+                "INT");
+        mismatch(
+                (comm, recv) ->
+                        comm.alltoallv(values(1, 2, 3).cut(new int[] {comm.rank() == 1 ? 0 : 1, 1, 1}), recv.cut(ones)),
+                "count");
     }
 
     @Test
@@ -85,7 +101,9 @@ class AgreementTest {
 
                 // Rank r sends doubles to rank 0 and ints to the others.
                 Buf got = rank == 0 ? Buf.of(new double[3]) : ints(3);
-                comm.alltoallw(Blocks.of(Buf.of(new double[] {rank + 0.5}), values(rank), values(rank)), got.cut(new int[] {1, 1, 1}));
+                comm.alltoallw(
+                        Blocks.of(Buf.of(new double[] {rank + 0.5}), values(rank), values(rank)),
+                        got.cut(new int[] {1, 1, 1}));
                 assertEquals(rank == 0 ? 2.5 : 2, rank == 0 ? got.getDouble(2) : got.getInt(2));
             });
         }
@@ -96,9 +114,18 @@ class AgreementTest {
         List<Transport> pair = ThreadsTransport.create(Hosts.single(2), TransportSettings.DEFAULT);
         Options other = Options.defaults().withRules(Rules.parse("tutti-rules 1\nbcast -> linear"));
         Queue<TuttiException> failures = new ConcurrentLinkedQueue<>();
-        Thread peer = Thread.ofPlatform().start(() -> failures.add(assertThrows(TuttiException.class, () -> Job.start(pair.get(1), other.forJob()))));
-        failures.add(assertThrows(TuttiException.class, () -> Job.start(pair.get(0), Options.defaults().forJob())));
+        Thread peer = Thread.ofPlatform()
+                .start(() ->
+                        failures.add(assertThrows(TuttiException.class, () -> Job.start(pair.get(1), other.forJob()))));
+        failures.add(assertThrows(
+                TuttiException.class,
+                () -> Job.start(pair.get(0), Options.defaults().forJob())));
         peer.join();
-        assertEquals(2, failures.stream().filter(failure -> failure.getMessage().contains("rules")).count(), failures::toString);
+        assertEquals(
+                2,
+                failures.stream()
+                        .filter(failure -> failure.getMessage().contains("rules"))
+                        .count(),
+                failures::toString);
     }
 }

@@ -56,7 +56,10 @@ class BadInputTest {
             refused(() -> comm.alltoall(ints(3), Buf.of(new float[3])), "FLOAT", "INT");
             refused(() -> comm.alltoallv(ints(2).cut(new int[] {1, 1})), "2 blocks", "needs 3");
             refused(() -> comm.alltoallv(Blocks.of(ints(1), Buf.of(new long[1]), ints(1))), "alltoallw");
-            refused(() -> comm.reduceScatterBlock(ints(6).as(ElementType.INT_INT).slice(0, 0), ints(1), Op.SUM), "recv");
+            refused(
+                    () -> comm.reduceScatterBlock(
+                            ints(6).as(ElementType.INT_INT).slice(0, 0), ints(1), Op.SUM),
+                    "recv");
             refused(() -> comm.allreduce(Buf.of(new double[1]), Op.BAND), "op BAND", "DOUBLE");
             refused(() -> comm.scan(ints(2), Op.MINLOC), "op MINLOC");
             refused(() -> comm.allocate(ElementType.INT, -1), "count");

@@ -33,7 +33,9 @@ class CommunicatorTest {
             assertArrayEquals(rank % 2 == 0 ? new int[] {2, 4, 0} : new int[] {3, 5, 1}, half.allgather(rank));
             assertEquals(rank, half.jobRank(half.rank()));
             Optional<Communicator> some = comm.splitOptional(rank < 4 ? Communicator.UNDEFINED : 0, 0);
-            assertEquals(rank < 4 ? 0 : 9, some.map(two -> two.allreduce(rank, Op.SUM)).orElse(0));
+            assertEquals(
+                    rank < 4 ? 0 : 9,
+                    some.map(two -> two.allreduce(rank, Op.SUM)).orElse(0));
             int[][] hosts = {{0, 2, 5}, {1, 3}, {0, 2, 5}, {1, 3}, {4}, {0, 2, 5}};
             assertArrayEquals(hosts[rank], comm.splitByHost().allgather(rank));
         });
@@ -69,13 +71,16 @@ class CommunicatorTest {
         assertArrayEquals(new int[0], Grid.balanced(1));
         refused(() -> Grid.balanced(7, 0, 3, 0), "7 ranks");
         Tutti.run(6, world -> {
-            Communicator comm = world.cartesian(new int[] {2, 3}, new boolean[] {false, true}).dup();
+            Communicator comm = world.cartesian(new int[] {2, 3}, new boolean[] {false, true})
+                    .dup();
             int row = comm.rank() / 3;
             int column = comm.rank() % 3;
             assertArrayEquals(new int[] {row, column}, comm.grid().coordinates());
             assertEquals(5, comm.grid().rankAt(1, -1));
             int none = Communicator.PROC_NULL;
-            assertEquals(row == 0 ? new Grid.Shift(none, column + 3) : new Grid.Shift(column, none), comm.grid().shift(0, 1));
+            assertEquals(
+                    row == 0 ? new Grid.Shift(none, column + 3) : new Grid.Shift(column, none),
+                    comm.grid().shift(0, 1));
             assertEquals(3 * row + (column + 1) % 3, comm.grid().shift(1, -2).destination());
             assertEquals(row == 0 ? none : column, comm.sources()[0]);
             Communicator ring = comm.subgrid(false, true);
@@ -89,13 +94,18 @@ class CommunicatorTest {
     void graphs() {
         Tutti.run(3, world -> {
             int rank = world.rank();
-            thrown(MismatchException.class, () -> world.distributedGraph(new int[0], rank == 1 ? new int[] {2} : new int[0]), "rank 1 lists rank 2");
+            thrown(
+                    MismatchException.class,
+                    () -> world.distributedGraph(new int[0], rank == 1 ? new int[] {2} : new int[0]),
+                    "rank 1 lists rank 2");
             Communicator star = world.graphOfEdges(new int[] {(rank + 1) % 3}, new int[] {0});
             assertArrayEquals(rank == 0 ? new int[] {1, 2, 0} : new int[0], star.sources());
             Buf heard = ints(star.sources().length);
             star.neighborAllgather(values(10 + rank), heard);
             assertArrayEquals(rank == 0 ? new int[] {11, 12, 10} : new int[0], heard.toIntArray());
-            assertArrayEquals(rank == 1 ? new int[] {2, 0} : new int[] {1}, world.graph(new int[][] {{1}, {2, 0}, {1}}).destinations());
+            assertArrayEquals(
+                    rank == 1 ? new int[] {2, 0} : new int[] {1},
+                    world.graph(new int[][] {{1}, {2, 0}, {1}}).destinations());
         });
     }
 
@@ -105,16 +115,22 @@ class CommunicatorTest {
             int rank = world.rank();
             boolean even = rank % 2 == 0;
             Communicator group = world.split(rank % 2, 0);
-            Communicator inter = group.interCommunicator(1, group.rank() == 1 ? world : null, even ? 3 : 2, 7).dup();
+            Communicator inter = group.interCommunicator(1, group.rank() == 1 ? world : null, even ? 3 : 2, 7)
+                    .dup();
             assertEquals(even ? 2 : 3, inter.remoteSize());
             assertEquals(even ? 4 : 6, inter.allreduce(rank, Op.SUM));
             assertArrayEquals(new int[] {1, 3, 0, 2, 4}, inter.merge(even).allgather(rank));
             assertArrayEquals(new int[] {0, 2, 4, 1, 3}, inter.merge(true).allgather(rank));
             Optional<Communicator> pair = inter.splitOptional(group.rank(), 0);
-            assertEquals(rank == 4 ? -1 : rank ^ 1, pair.map(two -> two.allgather(rank)[0]).orElse(-1));
+            assertEquals(
+                    rank == 4 ? -1 : rank ^ 1,
+                    pair.map(two -> two.allgather(rank)[0]).orElse(-1));
             pair.ifPresent(two -> {
                 Buf value = values(rank);
-                assertEquals(0, two.sendrecvReplace(value, 0, 0, Communicator.ANY_SOURCE, 0).source());
+                assertEquals(
+                        0,
+                        two.sendrecvReplace(value, 0, 0, Communicator.ANY_SOURCE, 0)
+                                .source());
                 assertEquals(rank ^ 1, value.getInt(0));
             });
 
@@ -124,7 +140,9 @@ class CommunicatorTest {
             Blocks uneven = inter.allgathervInferred(ints(rank));
             assertEquals(even ? 3 : 2, uneven.count(1));
             int root = even ? 1 : rank == 3 ? Communicator.ROOT : Communicator.PROC_NULL;
-            assertArrayEquals(rank == 3 ? new int[] {0, 2, 4} : new int[0], inter.gathervInferred(values(rank), root).whole().toIntArray());
+            assertArrayEquals(
+                    rank == 3 ? new int[] {0, 2, 4} : new int[0],
+                    inter.gathervInferred(values(rank), root).whole().toIntArray());
             thrown(IllegalStateException.class, () -> inter.scan(1, Op.SUM), "inter-communicator");
             refused(() -> inter.allreduce(got, Op.SUM), "in-place");
         });

@@ -43,10 +43,15 @@ class ConvenienceFormsTest {
             Buf own = values(10 * rank, 10 * rank + 1).slice(0, rank);
             Pending<Blocks> gathered = comm.igathervInferred(own, 1);
             Pending<Blocks> everywhere = comm.iallgathervInferred(own);
-            Blocks dealt = comm.alltoallvInferred(values(rank, 10 + rank, 20 + rank).cut(new int[] {0, 1, 2}));
-            assertArrayEquals(new int[][] {{}, {0, 1, 2}, {10, 20, 11, 21, 12, 22}}[rank], dealt.whole().toIntArray());
+            Blocks dealt =
+                    comm.alltoallvInferred(values(rank, 10 + rank, 20 + rank).cut(new int[] {0, 1, 2}));
+            assertArrayEquals(
+                    new int[][] {{}, {0, 1, 2}, {10, 20, 11, 21, 12, 22}}[rank],
+                    dealt.whole().toIntArray());
             assertArrayEquals(new int[] {20, 21}, everywhere.result().get(2).toIntArray());
-            assertArrayEquals(rank == 1 ? new int[] {10, 20, 21} : new int[0], gathered.result().whole().toIntArray());
+            assertArrayEquals(
+                    rank == 1 ? new int[] {10, 20, 21} : new int[0],
+                    gathered.result().whole().toIntArray());
         });
     }
 

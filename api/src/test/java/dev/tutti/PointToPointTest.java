@@ -27,7 +27,8 @@ class PointToPointTest {
     void messagesMatchByTagAndOtherwiseInOrder() {
         Tutti.run(2, comm -> {
             if (comm.rank() == 0) {
-                Request.awaitAll(comm.isend(values(1), 1, 5), comm.isend(values(2, 2), 1, 6), comm.isend(values(3), 1, 5));
+                Request.awaitAll(
+                        comm.isend(values(1), 1, 5), comm.isend(values(2, 2), 1, 6), comm.isend(values(3), 1, 5));
                 return;
             }
             Buf got = ints(3);
@@ -65,10 +66,12 @@ class PointToPointTest {
             int rank = comm.rank();
             int[] data = IntStream.range(0, 200_000).map(i -> i + rank).toArray();
             comm.sendrecvReplace(Buf.of(data), (rank + 1) % 3, 0, (rank + 2) % 3, 0);
-            assertArrayEquals(IntStream.range(0, 200_000).map(i -> i + (rank + 2) % 3).toArray(), data);
+            assertArrayEquals(
+                    IntStream.range(0, 200_000).map(i -> i + (rank + 2) % 3).toArray(), data);
 
             Buf got = values(-1);
-            Status status = comm.sendrecv(values(rank), rank == 2 ? PROC_NULL : rank + 1, 0, got, rank == 0 ? PROC_NULL : rank - 1, 0);
+            Status status = comm.sendrecv(
+                    values(rank), rank == 2 ? PROC_NULL : rank + 1, 0, got, rank == 0 ? PROC_NULL : rank - 1, 0);
             assertEquals(rank - 1, got.getInt(0));
             assertEquals(rank == 0 ? PROC_NULL : rank - 1, status.source());
             assertEquals(0, comm.probe(PROC_NULL, 3).bytes());
@@ -78,7 +81,8 @@ class PointToPointTest {
 
     @Test
     void aMessageThatDoesNotFitIsAMismatch() {
-        Tutti.Body tooLong = comm -> comm.sendrecv(ints(2), 1 - comm.rank(), 0, ints(1 + comm.rank()), 1 - comm.rank(), 0);
+        Tutti.Body tooLong =
+                comm -> comm.sendrecv(ints(2), 1 - comm.rank(), 0, ints(1 + comm.rank()), 1 - comm.rank(), 0);
         thrown(MismatchException.class, () -> Tutti.run(2, tooLong), "count");
     }
 }

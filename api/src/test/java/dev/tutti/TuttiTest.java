@@ -48,7 +48,10 @@ class TuttiTest {
         Exception unchecked = new ArithmeticException("boom");
         assertSame(unchecked, assertThrows(ArithmeticException.class, () -> Tutti.run(4, failingOnRankTwo(unchecked))));
         Exception checked = new IOException("no disk");
-        assertSame(checked, thrown(TuttiException.class, () -> Tutti.run(4, failingOnRankTwo(checked)), "rank 2").getCause());
+        assertSame(
+                checked,
+                thrown(TuttiException.class, () -> Tutti.run(4, failingOnRankTwo(checked)), "rank 2")
+                        .getCause());
     }
 
     private static Tutti.Body failingOnRankTwo(Exception problem) {
@@ -94,7 +97,8 @@ class TuttiTest {
 
             Catalogue more = Catalogue.standard().with(Collective.ALLREDUCE, "selfish", choosy);
             Rules rules = Rules.parse("tutti-rules 1\nallreduce -> selfish");
-            Communicator ruled = comm.with(Options.defaults().withCatalogue(more).withRules(rules));
+            Communicator ruled =
+                    comm.with(Options.defaults().withCatalogue(more).withRules(rules));
             assertEquals("selfish", ruled.explain().allreduce(ints(1), Op.SUM).algorithm());
             assertTrue(ruled.explain().allreduce(ints(2), Op.SUM).toString().contains("too long for me"));
 
@@ -107,15 +111,38 @@ class TuttiTest {
     void propertiesAreReadLenientlyAndYieldToCode() {
         Options options = fromProperties(
                 Options.defaults().withHistory(9),
-                Map.of("tutti.history", "4", "tutti.early-bytes", " 1.5 kib", "tutti.STRICT", "Yes", "tutti.callTimeout", "2min", "tutti.reduceScatter", "linear", "tutti.layout", "7, 3 7"));
+                Map.of(
+                        "tutti.history",
+                        "4",
+                        "tutti.early-bytes",
+                        " 1.5 kib",
+                        "tutti.STRICT",
+                        "Yes",
+                        "tutti.callTimeout",
+                        "2min",
+                        "tutti.reduceScatter",
+                        "linear",
+                        "tutti.layout",
+                        "7, 3 7"));
         assertEquals(9, options.get(Setting.HISTORY));
         assertEquals(1536, options.get(Setting.EARLY_BYTES));
         assertTrue(options.get(Setting.STRICT));
         assertEquals(Duration.ofMinutes(2), options.get(Setting.CALL_TIMEOUT));
         assertEquals("linear", options.forced(Collective.REDUCE_SCATTER).name());
         assertEquals(Optional.of(Hosts.of(0, 1, 0)), options.get(Setting.LAYOUT));
-        Map.of("tutti.history", "0", "tutti.strict", "maybe", "tutti.slowCall", "5", "tutti.ringBytes", "99999999999GiB", "tutti.rules", "no-such-file")
-                .forEach((name, value) -> refused(() -> fromProperties(Options.defaults(), Map.of(name, value)), name, value));
+        Map.of(
+                        "tutti.history",
+                        "0",
+                        "tutti.strict",
+                        "maybe",
+                        "tutti.slowCall",
+                        "5",
+                        "tutti.ringBytes",
+                        "99999999999GiB",
+                        "tutti.rules",
+                        "no-such-file")
+                .forEach((name, value) ->
+                        refused(() -> fromProperties(Options.defaults(), Map.of(name, value)), name, value));
     }
 
     private static Options fromProperties(Options options, Map<String, String> values) {

@@ -52,9 +52,11 @@ class WarmCallsTest {
     @Test
     void theCacheKeepsRotatingRootsAndOnlyThoseUnevenShapesThatRepeat() {
         Tutti.run(8, Options.defaults().withCachedShapes(32), comm -> {
-            IntFunction<Schedule> bcast = root -> comm.explain().bcast(ints(1), root).schedule();
+            IntFunction<Schedule> bcast =
+                    root -> comm.explain().bcast(ints(1), root).schedule();
             List<Schedule> first = IntStream.range(0, 8).mapToObj(bcast).toList();
-            IntFunction<Schedule> uneven = count -> comm.explain().gatherv(ints(count), (comm.rank() + 1) % 8).schedule();
+            IntFunction<Schedule> uneven = count ->
+                    comm.explain().gatherv(ints(count), (comm.rank() + 1) % 8).schedule();
             IntStream.range(1, 200).forEach(uneven::apply);
             IntStream.range(0, 8).forEach(root -> assertSame(first.get(root), bcast.apply(root)));
             assertNotSame(uneven.apply(500), uneven.apply(500));

@@ -174,10 +174,10 @@ final class LiveCall {
             Arrays.fill(gaps, GAP);
             whole = random.nextBoolean() ? Buf.of(gaps.clone()) : Buf.of(Arena.ofAuto().allocate(8L * gaps.length), ElementType.LONG);
             Buf.of(gaps).copyTo(whole);
-            List<Integer> places = new ArrayList<>(IntStream.range(0, gaps.length).boxed().toList());
             view = switch (random.nextInt(4)) {
                 case 0 -> whole.strided(count, 1, 2);
                 case 1 -> {
+                    List<Integer> places = new ArrayList<>(IntStream.range(0, gaps.length).boxed().toList());
                     Collections.shuffle(places, random);
                     yield whole.indexed(places.stream().limit(count).mapToInt(Integer::intValue).toArray());
                 }
