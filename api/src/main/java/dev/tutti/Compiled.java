@@ -38,7 +38,7 @@ final class Compiled {
         this.contest = contest;
         shape = arguments.shape;
         sourceOfBcast = arguments.isSourceOfBcast();
-        rewritesSource = sourceOfBcast && writesOutput(routine.schedule());
+        rewritesSource = sourceOfBcast && mayWriteOutput(routine.schedule());
         Reducer reducer = arguments.reducer;
         widening = reducer != null && reducer.accumulator() != null ? reducer : null;
         standsAlone = agreement == null && contest == null && widening == null && !rewritesSource;
@@ -108,7 +108,10 @@ final class Compiled {
         };
     }
 
-    private static boolean writesOutput(Schedule schedule) {
+    private static boolean mayWriteOutput(Schedule schedule) {
+        if (schedule.listens()) {
+            return true;
+        }
         return IntStream.range(0, schedule.size())
                 .mapToObj(v -> schedule.vertex(v).target())
                 .anyMatch(target -> target != null && !target.isEmpty() && target.space() == Space.OUTPUT);

@@ -23,6 +23,7 @@ record Shape(
                 && this.recv.matches(recv);
     }
 
+    @SuppressWarnings("EnumOrdinal") // The hash is neither stored nor sent.
     static int hash(Collective collective, Object send, Object recv, @Nullable Op op, int root) {
         long hash = 1021L * (1021L * (1021L * Side.hash(send) + Side.hash(recv)) + root) + collective.ordinal();
         hash = (hash + (op == null ? 0 : op.name().hashCode())) * 0x9E3779B97F4A7C15L;

@@ -34,6 +34,7 @@ final class Side {
     }
 
     /// A hash that is equal for operands of one shape.
+    @SuppressWarnings("EnumOrdinal") // The hash is neither stored nor sent.
     static int hash(Object operand) {
         if (operand instanceof View view) {
             return 31 * Long.hashCode(view.count()) + view.type().fingerprint();

@@ -1,8 +1,8 @@
 package dev.tutti;
 
 import static dev.tutti.Expect.ints;
+import static dev.tutti.Expect.intsOf;
 import static dev.tutti.Expect.thrown;
-import static dev.tutti.Expect.values;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -43,7 +43,7 @@ class AgreementTest {
     @Test
     void sharedFields() {
         mismatch(
-                (comm, recv) -> comm.allreduce(values(1), recv.slice(0, 1), comm.rank() == 0 ? Op.MAX : Op.SUM),
+                (comm, recv) -> comm.allreduce(intsOf(1), recv.slice(0, 1), comm.rank() == 0 ? Op.MAX : Op.SUM),
                 "operation",
                 "MAX",
                 "SUM");
@@ -62,18 +62,18 @@ class AgreementTest {
     void countsAndTypesPairByPair() {
         int[] ones = {1, 1, 1};
         mismatch(
-                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? values(1, 2) : values(1), recv.cut(ones), 0),
+                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? intsOf(1, 2) : intsOf(1), recv.cut(ones), 0),
                 "count",
                 "2 ",
                 "1 ");
         mismatch(
-                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? Buf.of(new float[] {1}) : values(1), recv.cut(ones), 0),
+                (comm, recv) -> comm.gatherv(comm.rank() == 2 ? Buf.of(new float[] {1}) : intsOf(1), recv.cut(ones), 0),
                 "element type",
                 "FLOAT",
                 "INT");
         mismatch(
                 (comm, recv) ->
-                        comm.alltoallv(values(1, 2, 3).cut(new int[] {comm.rank() == 1 ? 0 : 1, 1, 1}), recv.cut(ones)),
+                        comm.alltoallv(intsOf(1, 2, 3).cut(new int[] {comm.rank() == 1 ? 0 : 1, 1, 1}), recv.cut(ones)),
                 "count");
     }
 
@@ -82,16 +82,16 @@ class AgreementTest {
         for (Options options : List.of(Options.defaults(), STRICT)) {
             Tutti.run(3, options, comm -> {
                 int rank = comm.rank();
-                Buf six = rank == 0 ? values(1, 2, 3, 4, 5, 6) : ints(6);
+                Buf six = rank == 0 ? intsOf(1, 2, 3, 4, 5, 6) : ints(6);
                 comm.bcast(six.as(ElementType.tuple(ElementType.INT, rank + 1)), 0);
                 assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6}, six.toIntArray());
 
                 Buf nothing = rank == 1 ? Buf.of(new double[0]) : ints(0);
                 comm.allgather(nothing, Buf.of(new byte[0]));
                 Buf two = ints(2);
-                comm.gatherv(rank == 1 ? nothing : values(rank + 5), two.cut(new int[] {1, 0, 1}), 2);
+                comm.gatherv(rank == 1 ? nothing : intsOf(rank + 5), two.cut(new int[] {1, 0, 1}), 2);
                 assertArrayEquals(rank == 2 ? new int[] {5, 7} : new int[2], two.toIntArray());
-                comm.allgatherv(rank == 1 ? nothing : values(rank), two.cut(new int[] {1, 0, 1}));
+                comm.allgatherv(rank == 1 ? nothing : intsOf(rank), two.cut(new int[] {1, 0, 1}));
                 assertArrayEquals(new int[] {0, 2}, two.toIntArray());
 
                 Buf records = Buf.allocate(ElementType.DOUBLE_INT, 3);
@@ -102,7 +102,7 @@ class AgreementTest {
                 // Rank r sends doubles to rank 0 and ints to the others.
                 Buf got = rank == 0 ? Buf.of(new double[3]) : ints(3);
                 comm.alltoallw(
-                        Blocks.of(Buf.of(new double[] {rank + 0.5}), values(rank), values(rank)),
+                        Blocks.of(Buf.of(new double[] {rank + 0.5}), intsOf(rank), intsOf(rank)),
                         got.cut(new int[] {1, 1, 1}));
                 assertEquals(rank == 0 ? 2.5 : 2, rank == 0 ? got.getDouble(2) : got.getInt(2));
             });

@@ -1,9 +1,9 @@
 package dev.tutti;
 
 import static dev.tutti.Expect.ints;
+import static dev.tutti.Expect.intsOf;
 import static dev.tutti.Expect.refused;
 import static dev.tutti.Expect.thrown;
-import static dev.tutti.Expect.values;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -81,9 +81,10 @@ class BadInputTest {
                 refused(() -> comm.allreduce(confined, ints(2), Op.SUM), "send", "Arena.ofShared");
                 refused(() -> comm.send(confined, 1, 0), "Arena.ofShared");
             }
-            Arena arena = Arena.ofShared();
-            Buf closed = Buf.of(arena.allocate(8), ElementType.INT);
-            arena.close();
+            Buf closed;
+            try (Arena arena = Arena.ofShared()) {
+                closed = Buf.of(arena.allocate(8), ElementType.INT);
+            }
             refused(() -> comm.iallreduce(ints(2), closed, Op.SUM), "recv", "closed");
             refused(() -> comm.allreduce(null, ints(2), Op.SUM), "send", "null");
             refused(() -> comm.allreduce(ints(2), null, Op.SUM), "recv", "null");
@@ -110,7 +111,7 @@ class BadInputTest {
     void aClosedCommunicatorAndAnActivePlan() {
         Tutti.run(2, comm -> {
             Communicator copy = comm.dup();
-            Buf value = values(1);
+            Buf value = intsOf(1);
             Plan plan = copy.plans().allreduce(value, Op.SUM);
             Request round = plan.start();
             thrown(IllegalStateException.class, plan::start, "active");

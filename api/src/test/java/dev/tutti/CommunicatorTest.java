@@ -1,9 +1,9 @@
 package dev.tutti;
 
 import static dev.tutti.Expect.ints;
+import static dev.tutti.Expect.intsOf;
 import static dev.tutti.Expect.refused;
 import static dev.tutti.Expect.thrown;
-import static dev.tutti.Expect.values;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -45,8 +45,8 @@ class CommunicatorTest {
     void aDuplicateIsIndependentAndAHandleIsNot() {
         Tutti.run(2, comm -> {
             Communicator copy = comm.dup();
-            Buf a = values(1);
-            Buf b = values(10);
+            Buf a = intsOf(1);
+            Buf b = intsOf(10);
             Request first = comm.rank() == 0 ? comm.iallreduce(a, Op.SUM) : copy.iallreduce(b, Op.SUM);
             Request second = comm.rank() == 0 ? copy.iallreduce(b, Op.SUM) : comm.iallreduce(a, Op.SUM);
             Request.awaitAll(first, second);
@@ -101,7 +101,7 @@ class CommunicatorTest {
             Communicator star = world.graphOfEdges(new int[] {(rank + 1) % 3}, new int[] {0});
             assertArrayEquals(rank == 0 ? new int[] {1, 2, 0} : new int[0], star.sources());
             Buf heard = ints(star.sources().length);
-            star.neighborAllgather(values(10 + rank), heard);
+            star.neighborAllgather(intsOf(10 + rank), heard);
             assertArrayEquals(rank == 0 ? new int[] {11, 12, 10} : new int[0], heard.toIntArray());
             assertArrayEquals(
                     rank == 1 ? new int[] {2, 0} : new int[] {1},
@@ -126,7 +126,7 @@ class CommunicatorTest {
                     rank == 4 ? -1 : rank ^ 1,
                     pair.map(two -> two.allgather(rank)[0]).orElse(-1));
             pair.ifPresent(two -> {
-                Buf value = values(rank);
+                Buf value = intsOf(rank);
                 assertEquals(
                         0,
                         two.sendrecvReplace(value, 0, 0, Communicator.ANY_SOURCE, 0)
@@ -135,14 +135,14 @@ class CommunicatorTest {
             });
 
             Buf got = even ? Buf.of(new double[2]) : ints(6);
-            inter.allgather(even ? values(rank, rank) : Buf.of(new double[] {rank}), got);
+            inter.allgather(even ? intsOf(rank, rank) : Buf.of(new double[] {rank}), got);
             assertEquals(even ? 3 : 4, even ? got.getDouble(1) : got.getInt(5));
             Blocks uneven = inter.allgathervInferred(ints(rank));
             assertEquals(even ? 3 : 2, uneven.count(1));
             int root = even ? 1 : rank == 3 ? Communicator.ROOT : Communicator.PROC_NULL;
             assertArrayEquals(
                     rank == 3 ? new int[] {0, 2, 4} : new int[0],
-                    inter.gathervInferred(values(rank), root).whole().toIntArray());
+                    inter.gathervInferred(intsOf(rank), root).whole().toIntArray());
             thrown(IllegalStateException.class, () -> inter.scan(1, Op.SUM), "inter-communicator");
             refused(() -> inter.allreduce(got, Op.SUM), "in-place");
         });

@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import static dev.tutti.Expect.values;
+import static dev.tutti.Expect.intsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -40,11 +40,11 @@ class ConvenienceFormsTest {
     void inferredCountsDoNotHoldUpLaterCalls() {
         plainAndStrict(3, comm -> {
             int rank = comm.rank();
-            Buf own = values(10 * rank, 10 * rank + 1).slice(0, rank);
+            Buf own = intsOf(10 * rank, 10 * rank + 1).slice(0, rank);
             Pending<Blocks> gathered = comm.igathervInferred(own, 1);
             Pending<Blocks> everywhere = comm.iallgathervInferred(own);
             Blocks dealt =
-                    comm.alltoallvInferred(values(rank, 10 + rank, 20 + rank).cut(new int[] {0, 1, 2}));
+                    comm.alltoallvInferred(intsOf(rank, 10 + rank, 20 + rank).cut(new int[] {0, 1, 2}));
             assertArrayEquals(
                     new int[][] {{}, {0, 1, 2}, {10, 20, 11, 21, 12, 22}}[rank],
                     dealt.whole().toIntArray());

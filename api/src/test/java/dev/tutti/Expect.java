@@ -26,7 +26,7 @@ final class Expect {
         return Buf.of(new int[count]);
     }
 
-    static Buf values(int... values) {
+    static Buf intsOf(int... values) {
         return Buf.of(values);
     }
 }

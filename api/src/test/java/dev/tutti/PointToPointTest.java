@@ -4,8 +4,8 @@ import static dev.tutti.Communicator.ANY_SOURCE;
 import static dev.tutti.Communicator.ANY_TAG;
 import static dev.tutti.Communicator.PROC_NULL;
 import static dev.tutti.Expect.ints;
+import static dev.tutti.Expect.intsOf;
 import static dev.tutti.Expect.thrown;
-import static dev.tutti.Expect.values;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -28,7 +28,7 @@ class PointToPointTest {
         Tutti.run(2, comm -> {
             if (comm.rank() == 0) {
                 Request.awaitAll(
-                        comm.isend(values(1), 1, 5), comm.isend(values(2, 2), 1, 6), comm.isend(values(3), 1, 5));
+                        comm.isend(intsOf(1), 1, 5), comm.isend(intsOf(2, 2), 1, 6), comm.isend(intsOf(3), 1, 5));
                 return;
             }
             Buf got = ints(3);
@@ -47,7 +47,7 @@ class PointToPointTest {
     void aSynchronousSendWaitsForItsReceive() {
         Tutti.run(2, comm -> {
             if (comm.rank() == 0) {
-                Request sent = comm.issend(values(1), 1, 0);
+                Request sent = comm.issend(intsOf(1), 1, 0);
                 comm.barrier();
                 assertFalse(sent.test());
                 comm.barrier();
@@ -69,9 +69,9 @@ class PointToPointTest {
             assertArrayEquals(
                     IntStream.range(0, 200_000).map(i -> i + (rank + 2) % 3).toArray(), data);
 
-            Buf got = values(-1);
+            Buf got = intsOf(-1);
             Status status = comm.sendrecv(
-                    values(rank), rank == 2 ? PROC_NULL : rank + 1, 0, got, rank == 0 ? PROC_NULL : rank - 1, 0);
+                    intsOf(rank), rank == 2 ? PROC_NULL : rank + 1, 0, got, rank == 0 ? PROC_NULL : rank - 1, 0);
             assertEquals(rank - 1, got.getInt(0));
             assertEquals(rank == 0 ? PROC_NULL : rank - 1, status.source());
             assertEquals(0, comm.probe(PROC_NULL, 3).bytes());

@@ -49,7 +49,9 @@ final class EvalCommand implements Callable<Integer> {
         int ranks = cases.stream().mapToInt(Case::ranks).max().orElse(1);
         try (Job job = new Job(ranks, transport)) {
             // The file may be a pipe, which the ranks could not read again.
-            Path copy = Files.write(job.directory().resolve("cases.jsonl"), cases.stream().map(Case::toString).toList());
+            Path copy = Files.write(
+                    job.directory().resolve("cases.jsonl"),
+                    cases.stream().map(Case::toString).toList());
             job.run(Program.of(Evaluation.class, List.of(copy.toString(), form.name(), algorithm)));
         }
         return 0;

@@ -15,14 +15,15 @@ public final class SequentialModel {
     private SequentialModel() {}
 
     /// Returns each process's output buffer after `call`. What the call does not define keeps its value: the blocks of
-    /// missing neighbours, rank 0's result of an `exscan`, and the remainder after an in-place `reduce_scatter`. Only
-    /// that remainder may change in a real call. The arguments are not written.
+    /// missing neighbours, rank 0's result of an `exscan`, and the remainder after an in-place `reduce_scatter`.
+    /// Only that remainder may change in a real call. The arguments are not written.
     ///
     /// @param inputs each process's input buffer
     /// @param outputs each process's output buffer before the call
     /// @param op the operation, with the lower ranks on its left; used only in a reduction
     /// @throws IllegalArgumentException if a buffer is missing or has another length
-    public static List<long[]> outputs(GlobalCall call, List<long[]> inputs, List<long[]> outputs, LongBinaryOperator op) {
+    public static List<long[]> outputs(
+            GlobalCall call, List<long[]> inputs, List<long[]> outputs, LongBinaryOperator op) {
         List<Memory> after = memories(call, inputs, outputs);
         new DirectResults(call, memories(call, inputs, outputs), op).storeIn(after);
         return after.stream().map(memory -> memory.of(Space.OUTPUT)).toList();
@@ -30,8 +31,8 @@ public final class SequentialModel {
 
     private static List<Memory> memories(GlobalCall call, List<long[]> inputs, List<long[]> outputs) {
         if (inputs.size() != call.processes() || outputs.size() != call.processes()) {
-            throw new IllegalArgumentException(
-                    inputs.size() + " inputs and " + outputs.size() + " outputs for " + call.processes() + " processes");
+            throw new IllegalArgumentException(inputs.size() + " inputs and " + outputs.size() + " outputs for "
+                    + call.processes() + " processes");
         }
         List<Memory> memories = new ArrayList<>();
         for (int process = 0; process < call.processes(); process++) {
@@ -45,7 +46,8 @@ public final class SequentialModel {
 
     private static void fill(long[] buffer, long[] values, String name) {
         if (values.length != buffer.length) {
-            throw new IllegalArgumentException(name + " has " + values.length + " elements, but the call has " + buffer.length);
+            throw new IllegalArgumentException(
+                    name + " has " + values.length + " elements, but the call has " + buffer.length);
         }
         System.arraycopy(values, 0, buffer, 0, values.length);
     }

@@ -35,7 +35,8 @@ class CollectiveProperties {
     }
 
     @Property(tries = 8, edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
-    void everyCollectiveBetweenTwoGroupsMatchesTheModel(@ForAll("interCalls") List<GlobalCall> calls, @ForAll long seed) {
+    void everyCollectiveBetweenTwoGroupsMatchesTheModel(
+            @ForAll("interCalls") List<GlobalCall> calls, @ForAll long seed) {
         check(calls, seed);
     }
 
@@ -48,8 +49,11 @@ class CollectiveProperties {
     void theModelCombinesInRankOrderAndLeavesRankZeroAlone() {
         List<long[]> inputs = List.of(new long[] {1}, new long[] {2}, new long[] {3});
         List<long[]> before = Collections.nCopies(3, new long[] {-1});
-        List<long[]> after = SequentialModel.outputs(GlobalCall.of(Collective.EXSCAN, 3), inputs, before, (a, b) -> 10 * a + b);
-        assertArrayEquals(new long[] {-1, 1, 12}, after.stream().mapToLong(buffer -> buffer[0]).toArray());
+        List<long[]> after =
+                SequentialModel.outputs(GlobalCall.of(Collective.EXSCAN, 3), inputs, before, (a, b) -> 10 * a + b);
+        assertArrayEquals(
+                new long[] {-1, 1, 12},
+                after.stream().mapToLong(buffer -> buffer[0]).toArray());
         assertThrows(
                 IllegalArgumentException.class,
                 () -> SequentialModel.outputs(GlobalCall.of(Collective.ALLGATHER, 3), inputs, before, Long::sum));
@@ -70,7 +74,8 @@ class CollectiveProperties {
     @Provide
     Arbitrary<List<GlobalCall>> longCalls() {
         return oneOfEach(Stream.of(Collective.values())
-                .map(collective -> Combinators.combine(Arbitraries.of(2, 3, 4), Arbitraries.of(false, true), Arbitraries.of(false, true))
+                .map(collective -> Combinators.combine(
+                                Arbitraries.of(2, 3, 4), Arbitraries.of(false, true), Arbitraries.of(false, true))
                         .as((ranks, inPlace, ordered) -> longCall(collective, ranks, inPlace, ordered))));
     }
 
@@ -78,7 +83,9 @@ class CollectiveProperties {
         GlobalCall call = GlobalCall.of(collective, ranks)
                 .withRoot(ranks - 1)
                 .withCount(LONG_BLOCK)
-                .withCounts(LongStream.range(0, ranks).map(rank -> rank * LONG_BLOCK / 2).toArray())
+                .withCounts(LongStream.range(0, ranks)
+                        .map(rank -> rank * LONG_BLOCK / 2)
+                        .toArray())
                 .withPairCounts((from, to) -> (from + to) % 3L * LONG_BLOCK / 2)
                 .withInPlace(inPlace && collective.hasInPlaceForm());
         return ordered ? call.withUserOp(false) : call;
@@ -89,17 +96,20 @@ class CollectiveProperties {
     }
 
     private static void check(List<GlobalCall> calls, long seed) {
-        List<LiveCall> live = calls.stream().map(call -> new LiveCall(call, seed)).toList();
+        List<LiveCall> live =
+                calls.stream().map(call -> new LiveCall(call, seed)).toList();
         int ranks = live.stream().mapToInt(LiveCall::processes).max().orElseThrow();
         SplittableRandom random = new SplittableRandom(seed);
         Options options = Options.defaults()
                 .withLayout(Hosts.blocked(ranks, random.nextBoolean() ? ranks : random.nextInt(ranks) + 1))
                 .withStrictChecking(random.nextInt(3) == 0)
                 .withRendezvousOnly(random.nextInt(3) == 0);
-        assertTimeoutPreemptively(Duration.ofMinutes(2), () -> Tutti.run(ranks, options, world -> {
-            for (LiveCall call : live) {
-                call.check(world);
-            }
-        }));
+        assertTimeoutPreemptively(
+                Duration.ofMinutes(2),
+                () -> Tutti.run(ranks, options, world -> {
+                    for (LiveCall call : live) {
+                        call.check(world);
+                    }
+                }));
     }
 }

@@ -65,7 +65,8 @@ final class LiveCall {
             outputs.add(random.longs(call.at(process).lengthOf(Space.OUTPUT)).toArray());
         }
         Call any = call.at(0);
-        expected = SequentialModel.outputs(call, inputs, outputs, any.isBuiltInOp() ? Long::sum : any.isCommutative() ? SYMMETRIC : AFFINE);
+        expected = SequentialModel.outputs(
+                call, inputs, outputs, any.isBuiltInOp() ? Long::sum : any.isCommutative() ? SYMMETRIC : AFFINE);
     }
 
     int processes() {
@@ -83,13 +84,19 @@ final class LiveCall {
             SplittableRandom random = new SplittableRandom(seed + process);
             try (Communicator comm = communicatorFor(own, all)) {
                 for (String form : List.of("blocking", "nonblocking", "persistent")) {
-                    check(comm, process, form, new Storage(inputs.get(process), random), new Storage(outputs.get(process), random));
+                    check(
+                            comm,
+                            process,
+                            form,
+                            new Storage(inputs.get(process), random),
+                            new Storage(outputs.get(process), random));
                 }
             }
         }
     }
 
-    private void check(Communicator comm, int process, String form, Storage in, Storage out) throws ReflectiveOperationException {
+    private void check(Communicator comm, int process, String form, Storage in, Storage out)
+            throws ReflectiveOperationException {
         Call own = call.at(process);
         List<Object> arguments = arguments(own, in.view, out.view);
         switch (form) {
@@ -105,7 +112,8 @@ final class LiveCall {
         }
         String where = form + " " + call + " on process " + process;
         int defined = (int) (dealsOutResult() ? own.output().length() : out.view.count());
-        assertArrayEquals(Arrays.copyOf(expected.get(process), defined), Arrays.copyOf(out.view.toLongArray(), defined), where);
+        assertArrayEquals(
+                Arrays.copyOf(expected.get(process), defined), Arrays.copyOf(out.view.toLongArray(), defined), where);
         assertArrayEquals(inputs.get(process), in.view.toLongArray(), () -> "the input changed in " + where);
         assertTrue(in.gapsAreIntact() && out.gapsAreIntact(), () -> "a gap was written in " + where);
     }
@@ -123,8 +131,12 @@ final class LiveCall {
         return neighbors.isGrid()
                 ? all.cartesian(dimensions, periodic)
                 : all.distributedGraph(
-                        IntStream.range(0, neighbors.inDegree()).map(neighbors::source).toArray(),
-                        IntStream.range(0, neighbors.outDegree()).map(neighbors::destination).toArray());
+                        IntStream.range(0, neighbors.inDegree())
+                                .map(neighbors::source)
+                                .toArray(),
+                        IntStream.range(0, neighbors.outDegree())
+                                .map(neighbors::destination)
+                                .toArray());
     }
 
     private List<Object> arguments(Call own, Buf in, Buf out) {
@@ -156,9 +168,14 @@ final class LiveCall {
     }
 
     private Object invoke(Object target, String prefix, List<Object> arguments) throws ReflectiveOperationException {
-        String name = Pattern.compile("_(.)").matcher(call.collective().toString()).replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+        String name = Pattern.compile("_(.)")
+                .matcher(call.collective().toString())
+                .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
         Class<?>[] parameters = arguments.stream()
-                .map(argument -> Stream.<Class<?>>of(Buf.class, Blocks.class, Op.class).filter(type -> type.isInstance(argument)).findFirst().orElse(int.class))
+                .map(argument -> Stream.<Class<?>>of(Buf.class, Blocks.class, Op.class)
+                        .filter(type -> type.isInstance(argument))
+                        .findFirst()
+                        .orElse(int.class))
                 .toArray(Class<?>[]::new);
         return target.getClass().getMethod(prefix + name, parameters).invoke(target, arguments.toArray());
     }
@@ -172,14 +189,20 @@ final class LiveCall {
             int count = values.length;
             long[] gaps = new long[2 * count + 1];
             Arrays.fill(gaps, GAP);
-            whole = random.nextBoolean() ? Buf.of(gaps.clone()) : Buf.of(Arena.ofAuto().allocate(8L * gaps.length), ElementType.LONG);
+            whole = random.nextBoolean()
+                    ? Buf.of(gaps.clone())
+                    : Buf.of(Arena.ofAuto().allocate(8L * gaps.length), ElementType.LONG);
             Buf.of(gaps).copyTo(whole);
             view = switch (random.nextInt(4)) {
                 case 0 -> whole.strided(count, 1, 2);
                 case 1 -> {
-                    List<Integer> places = new ArrayList<>(IntStream.range(0, gaps.length).boxed().toList());
+                    List<Integer> places = new ArrayList<>(
+                            IntStream.range(0, gaps.length).boxed().toList());
                     Collections.shuffle(places, random);
-                    yield whole.indexed(places.stream().limit(count).mapToInt(Integer::intValue).toArray());
+                    yield whole.indexed(places.stream()
+                            .limit(count)
+                            .mapToInt(Integer::intValue)
+                            .toArray());
                 }
                 default -> whole.slice(random.nextInt(2), count);
             };
@@ -187,7 +210,10 @@ final class LiveCall {
         }
 
         boolean gapsAreIntact() {
-            return LongStream.of(whole.toLongArray()).filter(value -> value == GAP).count() == whole.count() - view.count();
+            return LongStream.of(whole.toLongArray())
+                            .filter(value -> value == GAP)
+                            .count()
+                    == whole.count() - view.count();
         }
     }
 }

@@ -45,7 +45,9 @@ final class Datatype {
 
     /// The positions of the elements of `count` items, of which the first is at `origin`.
     long[] positions(long origin, int count) {
-        return LongStream.of(copies(run(0, count)).offsets).map(offset -> origin + offset).toArray();
+        return LongStream.of(copies(run(0, count)).offsets)
+                .map(offset -> origin + offset)
+                .toArray();
     }
 
     private static Datatype parse(Fields type, List<Datatype> earlier) {
@@ -63,7 +65,8 @@ final class Datatype {
             }
             case "indexed" -> old.indexed(type.numbers("blocklengths"), type.numbers("displacements"));
             case "subarray" -> old.subarray(type);
-            case "resized" -> new Datatype(old.offsets, type.number("lb"), (long) type.number("lb") + type.number("extent"));
+            case "resized" ->
+                new Datatype(old.offsets, type.number("lb"), (long) type.number("lb") + type.number("extent"));
             default -> throw new IllegalArgumentException("unknown kind of type '" + kind + "'");
         };
     }
@@ -80,7 +83,9 @@ final class Datatype {
         int[] subsizes = type.numbers("subsizes");
         int[] starts = type.numbers("starts");
         String order = type.word("order");
-        if (subsizes.length != sizes.length || starts.length != sizes.length || !Set.of("c", "f").contains(order)) {
+        if (subsizes.length != sizes.length
+                || starts.length != sizes.length
+                || !Set.of("c", "f").contains(order)) {
             throw new IllegalArgumentException("a subarray needs three lists of one length, and the order C or F");
         }
         LongStream places = LongStream.of(0);
@@ -98,12 +103,16 @@ final class Datatype {
 
     /// Copies of this type at `places`, which count its extents.
     private Datatype copies(LongStream places) {
-        long[] origins = places.limit(MOST_ELEMENTS + 1).map(place -> Math.multiplyExact(place, extent())).toArray();
+        long[] origins = places.limit(MOST_ELEMENTS + 1)
+                .map(place -> Math.multiplyExact(place, extent()))
+                .toArray();
         if ((long) origins.length * Math.max(1, offsets.length) > MOST_ELEMENTS) {
             throw new IllegalArgumentException("a type or buffer may have at most " + MOST_ELEMENTS + " elements");
         }
         return new Datatype(
-                LongStream.of(origins).flatMap(origin -> LongStream.of(offsets).map(offset -> origin + offset)).toArray(),
+                LongStream.of(origins)
+                        .flatMap(origin -> LongStream.of(offsets).map(offset -> origin + offset))
+                        .toArray(),
                 LongStream.of(origins).map(origin -> origin + lower).min().orElse(0),
                 LongStream.of(origins).map(origin -> origin + upper).max().orElse(0));
     }

@@ -72,12 +72,14 @@ public final class Evaluation {
                 reason = collective == Collective.ALLREDUCE ? e.getMessage() : reason;
             }
         }
-        throw new IllegalArgumentException("no collective accepts the algorithm '" + algorithm + "'; for one, " + reason);
+        throw new IllegalArgumentException(
+                "no collective accepts the algorithm '" + algorithm + "'; for one, " + reason);
     }
 
     /// Runs `cases` on the first ranks of `world`, and on rank 0 gives each answer to `out`. Collective.
     public void run(Communicator world, List<Case> cases, Consumer<String> out) throws IOException {
-        Map<Integer, List<Case>> bySize = cases.stream().collect(Collectors.groupingBy(Case::ranks, TreeMap::new, Collectors.toList()));
+        Map<Integer, List<Case>> bySize =
+                cases.stream().collect(Collectors.groupingBy(Case::ranks, TreeMap::new, Collectors.toList()));
         for (Map.Entry<Integer, List<Case>> sized : bySize.entrySet()) {
             try (Communicator processes = world.split(world.rank() < sized.getKey() ? 0 : 1, 0)) {
                 if (world.rank() < sized.getKey()) {

@@ -26,7 +26,9 @@ final class Invocation {
     Invocation(Collective collective, Form form, List<Object> arguments) {
         this.form = form;
         this.arguments = arguments.toArray();
-        String name = NEXT_WORD.matcher(collective.toString()).replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+        String name = NEXT_WORD
+                .matcher(collective.toString())
+                .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
         Class<?>[] parameters = arguments.stream().map(Invocation::parameterFor).toArray(Class<?>[]::new);
         Class<?> owner = form == Form.PERSISTENT ? Plans.class : Communicator.class;
         try {

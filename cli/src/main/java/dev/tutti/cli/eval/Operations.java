@@ -15,8 +15,20 @@ final class Operations {
     });
 
     private static final List<Op> ALL = List.of(
-            Op.SUM, Op.PROD, Op.MIN, Op.MAX, Op.LAND, Op.LOR, Op.LXOR, Op.BAND, Op.BOR, Op.BXOR, Op.MINLOC, Op.MAXLOC,
-            Op.REPRODUCIBLE_SUM, AFFINE);
+            Op.SUM,
+            Op.PROD,
+            Op.MIN,
+            Op.MAX,
+            Op.LAND,
+            Op.LOR,
+            Op.LXOR,
+            Op.BAND,
+            Op.BOR,
+            Op.BXOR,
+            Op.MINLOC,
+            Op.MAXLOC,
+            Op.REPRODUCIBLE_SUM,
+            AFFINE);
 
     private Operations() {}
 

@@ -93,7 +93,8 @@ final class Translation {
                 int total = IntStream.of(counts).reduce(0, Math::addExact);
                 Buf whole = single(buffer, name, "type", total);
                 long each = total == 0 ? 0 : whole.count() / total;
-                yield whole.cut(IntStream.of(counts).mapToLong(count -> count * each).toArray());
+                yield whole.cut(
+                        IntStream.of(counts).mapToLong(count -> count * each).toArray());
             }
             case SCATTER, ALLTOALL, NEIGHBOR_ALLTOALL -> even(buffer, "send", used);
             case SCATTERV, ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW -> uneven(buffer, "send", used);
@@ -113,7 +114,8 @@ final class Translation {
 
     /// For each block, whether it has a rank at its other end.
     private boolean[] used(int @Nullable [] neighbors) {
-        boolean[] used = new boolean[neighbors != null ? neighbors.length : comm.isInter() ? comm.remoteSize() : comm.size()];
+        boolean[] used =
+                new boolean[neighbors != null ? neighbors.length : comm.isInter() ? comm.remoteSize() : comm.size()];
         for (int block = 0; block < used.length; block++) {
             used[block] = neighbors == null || neighbors[block] != Communicator.PROC_NULL;
         }
@@ -122,7 +124,8 @@ final class Translation {
 
     private Buf single(Buffer buffer, String name, String type, int count) {
         // With nobody to send to, the buffer need not hold the items.
-        boolean read = !collective.isNeighborhood() || IntStream.of(comm.destinations()).anyMatch(rank -> rank >= 0);
+        boolean read = !collective.isNeighborhood()
+                || IntStream.of(comm.destinations()).anyMatch(rank -> rank >= 0);
         Buf view = buffer.select(buffer.place(items(type, 0, count), read, name));
         return Op.MINLOC.equals(op) || Op.MAXLOC.equals(op) ? view.as(ElementType.tuple(view.type(), 2)) : view;
     }
@@ -130,7 +133,8 @@ final class Translation {
     private Buf even(Buffer buffer, String side, boolean[] used) {
         int count = given.number(side + "count");
         return buffer.select(IntStream.range(0, used.length)
-                .mapToObj(block -> buffer.place(items(side + "type", (long) block * count, count), used[block], side + "buf"))
+                .mapToObj(block ->
+                        buffer.place(items(side + "type", (long) block * count, count), used[block], side + "buf"))
                 .flatMapToLong(LongStream::of)
                 .toArray());
     }
@@ -159,7 +163,8 @@ final class Translation {
     private int[] perBlock(String name, int blocks) {
         int[] values = given.numbers(name);
         if (values.length != blocks) {
-            throw new IllegalArgumentException("'" + name + "' has " + values.length + " entries for " + blocks + " blocks");
+            throw new IllegalArgumentException(
+                    "'" + name + "' has " + values.length + " entries for " + blocks + " blocks");
         }
         return values;
     }

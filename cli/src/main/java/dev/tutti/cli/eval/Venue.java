@@ -59,7 +59,8 @@ final class Venue implements AutoCloseable {
 
     private Communicator inter(int[][] groups) {
         int[] members = Stream.of(groups).flatMapToInt(IntStream::of).sorted().toArray();
-        boolean partition = Arrays.equals(members, IntStream.range(0, all.size()).toArray());
+        boolean partition =
+                Arrays.equals(members, IntStream.range(0, all.size()).toArray());
         if (groups.length != 2 || groups[0].length == 0 || groups[1].length == 0 || !partition) {
             throw new IllegalArgumentException("'groups' must be two lists that share out the processes");
         }
@@ -75,7 +76,8 @@ final class Venue implements AutoCloseable {
     private int[] own(Fields comm, String name) {
         int[][] lists = comm.lists(name);
         if (lists.length != all.size()) {
-            throw new IllegalArgumentException("'" + name + "' has " + lists.length + " lists for " + all.size() + " ranks");
+            throw new IllegalArgumentException(
+                    "'" + name + "' has " + lists.length + " lists for " + all.size() + " ranks");
         }
         return lists[all.rank()];
     }

@@ -17,11 +17,12 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class EvaluationTest {
     /// Rank 0 sends the two columns of a 3 x 2 matrix to rank 1, whose own block is in place.
-    private static final String COLUMNS = "{'id':'columns','coll':'gather','ranks':2,'comm':{'kind':'intra'},'base':'int16',"
-            + "'types':[{'kind':'base'},{'kind':'vector','count':3,'blocklength':1,'stride':2,'old':0},"
-            + "{'kind':'resized','lb':0,'extent':1,'old':1}],"
-            + "'args':[{'root':1,'sendcount':2,'sendtype':2,'sendbuf':[1,2,3,4,5,6]},"
-            + "{'root':1,'recvcount':6,'recvtype':0,'recvbuf':[0,0,0,0,0,0,7,7,7,7,7,7],'inplace':true}]}";
+    private static final String COLUMNS =
+            "{'id':'columns','coll':'gather','ranks':2,'comm':{'kind':'intra'},'base':'int16',"
+                    + "'types':[{'kind':'base'},{'kind':'vector','count':3,'blocklength':1,'stride':2,'old':0},"
+                    + "{'kind':'resized','lb':0,'extent':1,'old':1}],"
+                    + "'args':[{'root':1,'sendcount':2,'sendtype':2,'sendbuf':[1,2,3,4,5,6]},"
+                    + "{'root':1,'recvcount':6,'recvtype':0,'recvbuf':[0,0,0,0,0,0,7,7,7,7,7,7],'inplace':true}]}";
 
     /// Process 1 is the root, and process 0 the rest of its group. Process 2 gets the last column of a 2 x 2 matrix.
     private static final String BETWEEN = "{'id':'between','coll':'bcast','ranks':3,'base':'float64',"
@@ -31,9 +32,10 @@ class EvaluationTest {
             + "{'root':0,'count':1,'type':1,'recvbuf':[9,9,9,9]}]}";
 
     /// Only process 1 sees the mistake.
-    private static final String SHORT = "{'id':'short','coll':'allreduce','ranks':2,'comm':{'kind':'intra'},'base':'int32',"
-            + "'op':'sum','types':[{'kind':'base'}],'args':[{'count':1,'type':0,'sendbuf':[1],'recvbuf':[0]},"
-            + "{'count':1,'type':0,'sendbuf':[],'recvbuf':[0]}]}";
+    private static final String SHORT =
+            "{'id':'short','coll':'allreduce','ranks':2,'comm':{'kind':'intra'},'base':'int32',"
+                    + "'op':'sum','types':[{'kind':'base'}],'args':[{'count':1,'type':0,'sendbuf':[1],'recvbuf':[0]},"
+                    + "{'count':1,'type':0,'sendbuf':[],'recvbuf':[0]}]}";
 
     @TempDir
     Path folder;
@@ -62,7 +64,9 @@ class EvaluationTest {
     void aLineThatIsNoCaseAndAnUnknownAlgorithmAreRefused() throws IOException {
         for (String line : List.of("{'id':", "{'id':'x'}", "{'id':'x','ranks':0}", "[]")) {
             Path file = fileOf(COLUMNS + "\n" + line);
-            assertTrue(assertThrows(IllegalArgumentException.class, () -> Case.readAll(file)).getMessage().contains("line 2"));
+            assertTrue(assertThrows(IllegalArgumentException.class, () -> Case.readAll(file))
+                    .getMessage()
+                    .contains("line 2"));
         }
         assertThrows(IllegalArgumentException.class, () -> Evaluation.checkAlgorithm("no-such-name"));
     }
