@@ -57,7 +57,8 @@ class WarmCallsTest {
             List<Schedule> first = IntStream.range(0, 8).mapToObj(bcast).toList();
             IntFunction<Schedule> uneven = count ->
                     comm.explain().gatherv(ints(count), (comm.rank() + 1) % 8).schedule();
-            assertEquals(199, IntStream.range(1, 200).mapToObj(uneven).distinct().count());
+            assertEquals(
+                    199, IntStream.range(1, 200).mapToObj(uneven).distinct().count());
             IntStream.range(0, 8).forEach(root -> assertSame(first.get(root), bcast.apply(root)));
             assertNotSame(uneven.apply(500), uneven.apply(500));
             assertSame(uneven.apply(500), uneven.apply(500));
