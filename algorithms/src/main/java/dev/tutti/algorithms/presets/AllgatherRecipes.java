@@ -188,7 +188,8 @@ enum AllgatherRecipes implements Recipe {
             case MVAPICH ->
                 new TwoLevelAllgather(Stages.linearGather(), false, p.chosenBy("smpi:mpich"), Stages.binomialBcast());
             case SMP_SIMPLE ->
-                new TwoLevelAllgather(shifts(), true, Stages.linearAllgather(), new LinearBcast(SegmentSize.whole(), 1));
+                new TwoLevelAllgather(
+                        shifts(), true, Stages.linearAllgather(), new LinearBcast(SegmentSize.whole(), 1));
             case SMP_RELAY -> new RelayedRingAllgather(shifts());
             case PARALLEL_RINGS -> new ParallelRingsAllgather();
             case INTER -> new BetweenLeaders(Stages.binomialGather(), Crossing.TOGETHER, Stages.bcastOfAnySize());
