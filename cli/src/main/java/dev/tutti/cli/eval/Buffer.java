@@ -18,6 +18,7 @@ final class Buffer {
     private final Buf original;
 
     /// The element types, by their names in a case.
+    @SuppressWarnings("ImmutableEnumChecker") // An ElementType is immutable.
     enum Base {
         INT8(ElementType.BYTE),
         INT16(ElementType.SHORT),
