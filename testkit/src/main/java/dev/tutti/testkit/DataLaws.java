@@ -41,7 +41,7 @@ final class DataLaws {
     /// Checks `<Ax, y> = <x, A'y>`, where A maps all buffers before the call to all buffers after it.
     static void checkAdjoint(GlobalCall call, List<Schedule> schedules, long seed) {
         List<Memory> ax = memories(call, seed);
-        Timing.Buffering buffering = Timing.Buffering.values()[Math.floorMod(seed, 3)];
+        Timing.Buffering buffering = List.of(Timing.Buffering.values()).get(Math.floorMod(seed, 3));
         List<Schedule> transposes = Execution.run(call, schedules, ax, Long::sum, Timing.of(seed, buffering)).stream()
                 .map(last -> last.transposed().optimized())
                 .toList();
@@ -93,6 +93,6 @@ final class DataLaws {
     private static long compose(long first, long second) {
         int a = (int) (first >>> 32) | 1;
         int c = (int) (second >>> 32) | 1;
-        return (long) (a * c) << 32 | Integer.toUnsignedLong(c * (int) first + (int) second);
+        return ((long) a * c) << 32 | Integer.toUnsignedLong(c * (int) first + (int) second);
     }
 }

@@ -38,6 +38,7 @@ class AlgorithmPropertiesTest {
     }
 
     @Group
+    @SuppressWarnings("ClassCanBeStatic") // jqwik runs only inner classes as groups.
     class ARightAlgorithm implements AlgorithmProperties {
         @Override
         public Collective collective() {

@@ -7,6 +7,7 @@ import dev.tutti.core.schedule.Space;
 import dev.tutti.core.schedule.Vertex;
 import dev.tutti.core.schedule.VertexKind;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -75,7 +76,8 @@ enum Mutation {
             }
             case CHANGE_SPACE -> {
                 if (hasData) {
-                    regions[which] = Region.of(Space.values()[random.nextInt(3)], region.offset(), region.length());
+                    List<Space> spaces = List.of(Space.INPUT, Space.OUTPUT, Space.SCRATCH);
+                    regions[which] = Region.of(spaces.get(random.nextInt(3)), region.offset(), region.length());
                 }
             }
             case SWAP_OPERANDS -> {
