@@ -2,6 +2,7 @@ package dev.tutti;
 
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
+import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Script;
 import dev.tutti.core.engine.Signature;
@@ -22,9 +23,9 @@ final class Census {
     private final Peers peers;
     private final Counts counts;
     private final long[] words;
-    private long call;
+    private long call = -1;
 
-    private Census(Peers peers, Signature signature, Counts counts, long[] own) {
+    private Census(Peers peers, Signature signature, Counts counts, long[] own, int colour) {
         this.peers = peers;
         this.counts = counts;
         words = new long[Math.toIntExact(counts.total())];
@@ -34,17 +35,30 @@ final class Census {
             call = number;
             return stage == 0 ? only : null;
         };
-        peers.engine().finish(peers.group(), peers.engine().start(peers.group().context(), signature, script));
+        try {
+            peers.engine().finish(peers.group(), peers.engine().start(peers.group().context(), signature, script));
+        } catch (TuttiException e) {
+            // The call may have succeeded on other ranks, which would wait for this one on what it made.
+            if (call >= 0) {
+                peers.engine().disown(peers.group(), id(colour));
+            }
+            throw e;
+        }
     }
 
     /// Takes equally many words from each rank. Ranks that give different names get a mismatch.
     static Census take(Peers peers, String name, long... own) {
-        return new Census(peers, Signature.of(name), Counts.uniform(peers.total(), own.length), own);
+        return new Census(peers, Signature.of(name), Counts.uniform(peers.total(), own.length), own, 0);
+    }
+
+    /// Takes a colour and a key from each rank, for something that is made for each colour.
+    static Census takeColours(Peers peers, String name, int colour, int key) {
+        return new Census(peers, Signature.of(name), Counts.uniform(peers.total(), 2), new long[] {colour, key}, colour);
     }
 
     /// Takes any number of words from each rank.
     static Census takeUneven(Peers peers, String name, long[] own) {
-        return new Census(peers, Signature.of(name), Counts.of(take(peers, name, own.length).words), own);
+        return new Census(peers, Signature.of(name), Counts.of(take(peers, name, own.length).words), own, 0);
     }
 
     long word(int peer, int index) {

@@ -34,7 +34,7 @@ final class Offspring {
 
     /// Empty if `color` is undefined, or if nobody in the other group gave it.
     Optional<Communicator> split(String call, int color, int key, @Nullable Grid grid) {
-        Census census = Census.take(peers, call, color, key);
+        Census census = Census.takeColours(peers, call, color, key);
         int[] local = withColor(census, color, 0, peers.size());
         int[] remote = withColor(census, color, peers.size(), peers.total());
         if (color == Communicator.UNDEFINED || (peers.isInter() && remote.length == 0)) {

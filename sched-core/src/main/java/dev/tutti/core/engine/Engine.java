@@ -103,6 +103,12 @@ public final class Engine {
         return progress.locked(() -> groups.create(id, name, jobRanks, localSize));
     }
 
+    /// Fails the communicator `id` wherever it exists or comes to, because the call of `parent` that was to create it
+    /// has failed here.
+    public void disown(Group parent, long id) {
+        progress.runLocked(() -> groups.disown(parent, id));
+    }
+
     /// Runs a call to its end, allocating nothing unless another thread is in the engine.
     public void run(Context context, Routine routine, View input, View output) {
         context.group.checkUsable();

@@ -21,6 +21,9 @@ final class Groups {
     /// Failures of communicators that this rank has not created yet.
     private final SequencedMap<Long, Failure> foretold = new LinkedHashMap<>();
 
+    /// Communicators that this rank failed to create.
+    private final SequencedMap<Long, Failure> disowned = new LinkedHashMap<>();
+
     private final List<Failure> unheard = new ArrayList<>();
 
     Groups(Engine engine) {
@@ -133,8 +136,28 @@ final class Groups {
             return;
         }
         failHere(group, failure);
+        announce(group, group.context.id, failure);
+    }
+
+    void disown(Group parent, long id) {
+        Failure failure = parent.failure;
+        if (failure != null) {
+            remember(disowned, id, failure);
+            if (foretold.remove(id) == null) {
+                announce(parent, id, failure);
+            }
+            engine.rollCalls.declineHopeless();
+        }
+    }
+
+    boolean isDisowned(long id) {
+        return disowned.containsKey(id);
+    }
+
+    /// Tells the other members of `group` that the communicator `id` has failed.
+    private void announce(Group group, long id, Failure failure) {
         byte[] payload = Payloads.encode(failure::write);
-        Header header = new Header().set(Kinds.ABORT, group.context.id, 0, 0, 0);
+        Header header = new Header().set(Kinds.ABORT, id, 0, 0, 0);
         for (int member : group.jobRanks) {
             if (member != engine.rank) {
                 engine.outbox.sendBytes(member, header, payload);

@@ -135,7 +135,7 @@ final class RollCalls {
     }
 
     /// Excuses this rank from the roll calls that it will never enter: it has closed their communicator, or never got
-    /// it because the call that made it failed here, and is shrinking another.
+    /// it because the call that made it failed here, as it must have if this rank is already shrinking another.
     void declineHopeless() {
         if (open.isEmpty()) {
             return;
@@ -143,7 +143,8 @@ final class RollCalls {
         boolean shrinking = activities().findAny().isPresent();
         for (Key key : List.copyOf(open.keySet())) {
             Context context = engine.groups.find(key.context);
-            if (rollCall(key).group == null && (context == null ? shrinking : context.closed)) {
+            boolean hopeless = context == null ? shrinking || engine.groups.isDisowned(key.context) : context.closed;
+            if (hopeless && rollCall(key).group == null) {
                 decline(key);
             }
         }

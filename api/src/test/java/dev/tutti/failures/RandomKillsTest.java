@@ -1,0 +1,83 @@
+package dev.tutti.failures;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/// Kills and stops real processes. `-Dfaults.kills` sets the number of kills on each transport.
+@Tag("slow")
+class RandomKillsTest {
+    private static final int RANKS = 7;
+    private static final int SURVIVORS = 2;
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void survivorsNameTheDeadAndCarryOn(Venue venue) throws Exception {
+        SplittableRandom random = new SplittableRandom(venue.name().hashCode());
+        int kills = 0;
+        long slowest = 0;
+        while (kills < Integer.getInteger("faults.kills", RANKS - SURVIVORS)) {
+            try (Processes job = new Processes(venue, RANKS, directory, "survive")) {
+                job.introduceAll();
+                List<Integer> living = new ArrayList<>(IntStream.range(0, RANKS).boxed().toList());
+                job.expectOfAll("running " + living);
+                for (; living.size() > SURVIVORS; kills++) {
+                    Thread.sleep(random.nextInt(40), random.nextInt(1_000_000));
+                    slowest = Math.max(slowest, kill(job, living, living.remove(random.nextInt(living.size()))));
+                }
+                for (int rank : living) {
+                    job.expectExit(rank, 0);
+                }
+            }
+            assertEquals(List.of(), Processes.filesIn(directory));
+        }
+        System.out.println(venue + ": " + kills + " kills, each heard by all within " + slowest / 1_000_000 + " ms");
+    }
+
+    /// Returns the nanoseconds until all had heard.
+    private static long kill(Processes job, List<Integer> survivors, int victim) throws InterruptedException {
+        long start = System.nanoTime();
+        job.kill(victim);
+        for (int rank : survivors) {
+            String message = job.expect(rank, "heard " + victim + ": ");
+            assertTrue(message.contains("rank " + victim + " "), message);
+        }
+        long heard = System.nanoTime() - start;
+        for (int rank : survivors) {
+            job.expect(rank, "running " + survivors);
+        }
+        return heard;
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHM", "TCP"})
+    void aShortPauseIsNoDeathAndALongOneIsForGood(Venue venue) throws Exception {
+        try (Processes job = new Processes(venue, 3, directory, "survive", "-Dtutti.failureTimeout=5s")) {
+            job.introduceAll();
+            job.expectOfAll("running [0, 1, 2]");
+            job.signal(0, "STOP");
+            Thread.sleep(1000);
+            job.signal(0, "CONT");
+            job.signal(1, "STOP");
+            for (int rank : List.of(0, 2)) {
+                job.expect(rank, "heard 1: ");
+                job.expect(rank, "running [0, 2]");
+                job.expectExit(rank, 0);
+            }
+            job.signal(1, "CONT");
+            job.expect(1, "heard ");
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package dev.tutti.failures;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.Communicator;
+import dev.tutti.Insides;
+import dev.tutti.Job;
+import dev.tutti.Tutti;
+import dev.tutti.core.Buf;
+import dev.tutti.core.Op;
+import dev.tutti.core.RankFailedException;
+import dev.tutti.core.Request;
+import dev.tutti.core.schedule.Collective;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/// What the ranks of [Processes] run. The arguments are the program's name, the rank and the size; with the name alone
+/// it joins as its environment says.
+final class RankPrograms {
+    private final BlockingQueue<String> input = new LinkedBlockingQueue<>();
+
+    private RankPrograms() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        RankPrograms programs = new RankPrograms();
+        try (Job job = args.length == 1 ? Tutti.join() : programs.join(Integer.parseInt(args[1]), Integer.parseInt(args[2]))) {
+            try {
+                programs.run(args[0], job.world());
+            } catch (RuntimeException | AssertionError e) {
+                job.fail(e);
+                throw e;
+            }
+        }
+    }
+
+    private Job join(int rank, int size) {
+        Thread.ofPlatform().daemon().start(() -> {
+            Stream.generate(IO::readln).takeWhile(line -> line != null).forEach(input::add);
+            // The test has gone.
+            Runtime.getRuntime().halt(3);
+        });
+        return Tutti.join(rank, size, card -> {
+            IO.println("card " + card);
+            return Stream.generate(this::nextLine).limit(size).toList();
+        });
+    }
+
+    private String nextLine() {
+        try {
+            return input.take();
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void run(String program, Communicator world) throws InterruptedException {
+        switch (program) {
+            case "sum" -> IO.println("sum " + world.allreduce(Integer.getInteger("factor", 1) * (world.rank() + 1), Op.SUM));
+            case "throw" -> throw new ArithmeticException("planted");
+            case "loop" -> loop(world);
+            case "survive" -> survive(world);
+            case "flood" -> flood(world);
+            case "idle" -> idle(world);
+            default -> throw new IllegalArgumentException("no program " + program);
+        }
+    }
+
+    /// Sums 1 MiB of ones until a rank fails. A rank that is sent a line exits between two calls.
+    private void loop(Communicator world) {
+        int[] ones = filled(1 << 18, 1);
+        int[] wanted = filled(ones.length, world.size());
+        RankFailedException failure = assertThrows(RankFailedException.class, () -> {
+            for (int call = 0; input.isEmpty(); call++) {
+                int[] sum = filled(ones.length, -1);
+                CallForm.values()[call % 3].call(world, Collective.ALLREDUCE, Buf.of(ones), Buf.of(sum), Op.SUM);
+                assertArrayEquals(wanted, sum);
+                if (call == 2) {
+                    IO.println("running");
+                }
+            }
+            System.exit(0);
+        });
+        assertEquals(failure.rank(), assertThrows(RankFailedException.class, world::barrier).rank());
+        IO.println("heard " + failure.rank() + ": " + failure.getMessage());
+    }
+
+    /// Makes overlapping calls, and shrinks after each failure, until at most `-Dsurvivors` ranks are left.
+    private static void survive(Communicator world) {
+        for (Communicator comm = world; ; ) {
+            SplittableRandom random = new SplittableRandom(comm.size());
+            try {
+                mixedCalls(comm, random);
+                IO.println("running " + membersOf(comm));
+                while (comm.size() > Integer.getInteger("survivors", 2)) {
+                    mixedCalls(comm, random);
+                }
+                return;
+            } catch (RankFailedException e) {
+                IO.println("heard " + e.rank() + ": " + e.getMessage());
+                try (Communicator failed = comm) {
+                    comm = failed.shrink();
+                }
+            }
+        }
+    }
+
+    private static void mixedCalls(Communicator comm, SplittableRandom random) {
+        List<Collective> choices = Stream.of(Collective.values()).filter(one -> !one.isNeighborhood()).toList();
+        Collective collective = choices.get(random.nextInt(choices.size()));
+        int count = random.nextInt(random.nextBoolean() ? 20_000 : 20);
+        Exercise.Part part = Exercise.of(collective, count, random.nextInt(comm.size()), random.nextInt())
+                .partOf(comm.rank(), comm.size());
+        Runnable wait = CallForm.values()[random.nextInt(3)].start(comm, collective, part.arguments);
+        assertEquals(comm.size(), comm.allreduce(1, Op.SUM));
+        wait.run();
+        part.check();
+    }
+
+    private static List<Integer> membersOf(Communicator comm) {
+        return IntStream.range(0, comm.size()).mapToObj(comm::jobRank).toList();
+    }
+
+    private static void flood(Communicator world) throws InterruptedException {
+        int rank = world.rank();
+        Communicator four = world.split(rank < 4 ? 0 : 1, rank);
+        Communicator pair = world.split(rank % 4 == 0 ? 0 : 1, rank);
+        if (rank == 4) {
+            Thread.sleep(5000);
+            pair.ibarrier().await();
+            return;
+        }
+        long most = 0;
+        if (rank == 0) {
+            Request barrier = pair.ibarrier();
+            while (!barrier.test()) {
+                most = Math.max(most, Insides.earlyBytes(world));
+            }
+        }
+        Buf ones = Buf.of(filled(256, 1));
+        int[] sum = new int[256];
+        int[] fours = filled(256, 4);
+        for (int call = 0; call < 200_000; call++) {
+            Arrays.fill(sum, -1);
+            four.reduce(ones, Buf.of(sum), Op.SUM, 0);
+            assertTrue(rank != 0 || Arrays.equals(fours, sum));
+            most = Math.max(most, Insides.earlyBytes(world));
+        }
+        IO.println("held " + most);
+    }
+
+    /// Rank 0 says how many nanoseconds all its threads used while it waited 5 s for rank 1.
+    private static void idle(Communicator world) throws InterruptedException {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        world.barrier();
+        long before = LongStream.of(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum();
+        if (world.rank() == 1) {
+            Thread.sleep(5000);
+        }
+        world.barrier();
+        IO.println("used " + (LongStream.of(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum() - before));
+    }
+
+    private static int[] filled(int length, int value) {
+        int[] values = new int[length];
+        Arrays.fill(values, value);
+        return values;
+    }
+}
