@@ -23,7 +23,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-import java.util.function.LongBinaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -32,16 +31,9 @@ import java.util.stream.Stream;
 /// Makes a call through the public API in all three forms, and compares each with the [SequentialModel].
 final class LiveCall {
     private static final long GAP = -99;
-    private static final LongBinaryOperator SYMMETRIC = (x, y) -> x + y + 3 * x * y;
-
-    /// Composes maps `t -> a * t + b` of ints, with `a` in the high half and kept odd, so that no operand is lost.
-    private static final LongBinaryOperator AFFINE = (x, y) -> {
-        long factor = y >> 32 | 1;
-        return (x >> 32 | 1) * factor << 32 | (factor * x + y) & 0xFFFFFFFFL;
-    };
-
-    private static final Op COMMUTATIVE = Op.ofLongs("symmetric", SYMMETRIC).commutative();
-    private static final Op ORDERED = Op.ofLongs("affine", AFFINE);
+    private static final Op COMMUTATIVE =
+            Op.ofLongs("symmetric", LiveCall::symmetric).commutative();
+    private static final Op ORDERED = Op.ofLongs("affine", LiveCall::affine);
 
     private final GlobalCall call;
     private final long seed;
@@ -66,7 +58,20 @@ final class LiveCall {
         }
         Call any = call.at(0);
         expected = SequentialModel.outputs(
-                call, inputs, outputs, any.isBuiltInOp() ? Long::sum : any.isCommutative() ? SYMMETRIC : AFFINE);
+                call,
+                inputs,
+                outputs,
+                any.isBuiltInOp() ? Long::sum : any.isCommutative() ? LiveCall::symmetric : LiveCall::affine);
+    }
+
+    private static long symmetric(long x, long y) {
+        return x + y + 3 * x * y;
+    }
+
+    /// Composes maps `t -> a * t + b` of ints, with `a` in the high half and kept odd, so that no operand is lost.
+    private static long affine(long x, long y) {
+        long factor = y >> 32 | 1;
+        return (((x >> 32 | 1) * factor) << 32) | ((factor * x + y) & 0xFFFFFFFFL);
     }
 
     int processes() {
