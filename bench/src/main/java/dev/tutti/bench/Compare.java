@@ -1,7 +1,7 @@
 package dev.tutti.bench;
 
+import dev.tutti.bench.ScenarioReport.Scenario;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +62,10 @@ public final class Compare implements Callable<Integer> {
     @Nullable
     Path output;
 
+    @Option(names = "--scenarios", arity = "0..1", split = ",", description = "In place of the grid, time these, or all: ${COMPLETION-CANDIDATES}.")
+    @Nullable
+    List<Scenario> scenarios;
+
     private Compare() {}
 
     /// Runs the comparison.
@@ -85,6 +89,10 @@ public final class Compare implements Callable<Integer> {
         }
         if (rounds < 1) {
             throw new IllegalArgumentException("--rounds must be at least 1, not " + rounds);
+        }
+        if (scenarios != null) {
+            compareScenarios(scenarios);
+            return 0;
         }
         Grid grid = new Grid();
         for (int round = 1; round <= rounds; round++) {
@@ -134,7 +142,7 @@ public final class Compare implements Callable<Integer> {
                         setup.memory)));
         List<String> order = new ArrayList<>(commands.keySet());
         Collections.rotate(order, round);
-        Map<String, Map<Long, Double>> times = new HashMap<>();
+        Map<String, Times> times = new HashMap<>();
         for (String name : order) {
             times.put(name, time(Objects.requireNonNull(commands.get(name)), collective, mode));
         }
@@ -143,39 +151,31 @@ public final class Compare implements Callable<Integer> {
                 grid.add(
                         new Grid.Cell(setup, collective, mode, ranks, bytes),
                         new Grid.Round(
-                                micros(times, setup.toString(), bytes),
-                                micros(times, "mpich", bytes),
-                                micros(times, "openmpi", bytes)));
+                                Objects.requireNonNull(times.get(setup.toString())).micros(mode, bytes),
+                                Objects.requireNonNull(times.get("mpich")).micros(mode, bytes),
+                                Objects.requireNonNull(times.get("openmpi")).micros(mode, bytes)));
             }
         }
     }
 
-    private static double micros(Map<String, Map<Long, Double>> times, String name, long bytes) throws IOException {
-        Double micros = times.getOrDefault(name, Map.of()).get(bytes);
-        if (micros == null) {
-            throw new IOException(name + " printed no time for " + bytes + " bytes");
-        }
-        return micros;
-    }
-
-    /// Runs a program that prints `collective,mode,ranks,bytes,median_us`, and returns the times by size.
-    private Map<Long, Double> time(List<String> start, String collective, String mode)
-            throws IOException, InterruptedException {
+    private Times time(List<String> start, String collective, String mode) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(start);
         command.addAll(List.of(collective, mode));
         sizes.forEach(bytes -> command.add(bytes.toString()));
-        Process process =
-                new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
-        process.getOutputStream().close();
-        List<String> lines = process.inputReader().readAllLines();
-        if (process.waitFor() != 0) {
-            throw new IOException(String.join(" ", command) + " ended with status " + process.exitValue());
+        return Times.of(command);
+    }
+
+    private void compareScenarios(List<Scenario> chosen) throws IOException, InterruptedException {
+        ScenarioReport report = new ScenarioReport(launcher, peers, sizes);
+        for (int round = 1; round <= rounds; round++) {
+            for (Scenario scenario : chosen.isEmpty() ? List.of(Scenario.values()) : chosen) {
+                System.err.println("round " + round + " of " + rounds + ": " + scenario);
+                report.measure(scenario, round);
+            }
+            if (output != null) {
+                Files.writeString(Files.createDirectories(output).resolve("scenarios.csv"), report.toCsv());
+            }
         }
-        Map<Long, Double> times = new HashMap<>();
-        lines.stream()
-                .map(line -> line.split(",", -1))
-                .filter(fields -> fields.length == 5 && fields[0].equals(collective))
-                .forEach(fields -> times.put(Long.valueOf(fields[3]), Double.valueOf(fields[4])));
-        return times;
+        System.out.print(report.toCsv());
     }
 }

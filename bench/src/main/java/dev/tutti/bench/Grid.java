@@ -51,11 +51,7 @@ final class Grid {
     }
 
     private double median(Cell cell, ToDoubleFunction<Round> figure) {
-        double[] sorted = rounds.getOrDefault(cell, List.of()).stream()
-                .mapToDouble(figure)
-                .sorted()
-                .toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return Stopwatch.median(rounds.getOrDefault(cell, List.of()).stream().mapToDouble(figure).toArray());
     }
 
     String toCsv() {

@@ -1,5 +1,7 @@
 package dev.tutti.bench;
 
+import dev.tutti.Allocation;
+import dev.tutti.Communicator;
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
@@ -14,6 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
@@ -22,33 +25,52 @@ final class KernelPollution {
     private static final int BYTES = 4096;
     private static final int CALLS = 300_000;
 
+    private static final int COLLECTIVE_CALLS = 60_000;
+    private static final List<ElementType> TYPES = List.of(ElementType.BYTE, ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE);
+
     private KernelPollution() {}
 
     static void run(Arena arena) throws IOException {
-        List<ElementType> types = List.of(
-                ElementType.BYTE,
-                ElementType.SHORT,
-                ElementType.INT,
-                ElementType.LONG,
-                ElementType.FLOAT,
-                ElementType.DOUBLE);
         List<List<View>> views = new ArrayList<>();
         List<List<Op>> ops = new ArrayList<>();
-        for (ElementType type : types) {
+        for (ElementType type : TYPES) {
             views.add(views(type, arena));
             ops.add(ops(type));
         }
         Random random = new Random(1);
         Workspace workspace = new Workspace();
         for (int call = 0; call < CALLS; call++) {
-            int t = random.nextInt(types.size());
+            int t = random.nextInt(TYPES.size());
             View left = pick(random, views.get(t));
             View right = pick(random, views.get(t));
             View into = pick(random, views.get(t));
             int bytes = 8 << random.nextInt(8);
             if (!into.readOnly()) {
                 View.copy(left, 0, into, 0, bytes);
-                Reducer.of(pick(random, ops.get(t)), types.get(t)).reduce(left, 0, right, 0, into, 0, bytes, workspace);
+                Reducer.of(pick(random, ops.get(t)), TYPES.get(t)).reduce(left, 0, right, 0, into, 0, bytes, workspace);
+            }
+        }
+    }
+
+    /// The same through collectives, one element type after another in an order that `seed` decides.
+    static void run(Communicator comm, Arena arena, long seed) throws IOException {
+        Random random = new Random(seed);
+        List<ElementType> order = new ArrayList<>(TYPES);
+        Collections.shuffle(order, random);
+        for (ElementType type : order) {
+            try (Allocation shared = comm.allocate(type, 2L * BYTES / type.bytes())) {
+                List<View> inputs = views(type, arena);
+                List<View> outputs = views(type, arena);
+                inputs.add(View.of(shared.buf().slice(0, BYTES / type.bytes())));
+                outputs.add(View.of(shared.buf().slice(BYTES / type.bytes(), BYTES / type.bytes())));
+                outputs.removeIf(View::readOnly);
+                List<Op> ops = ops(type);
+                for (int call = 0; call < COLLECTIVE_CALLS / order.size(); call++) {
+                    View input = pick(random, inputs);
+                    View output = pick(random, outputs);
+                    long count = Math.min((8 << (3 * random.nextInt(4))) / type.bytes(), Math.min(input.count(), output.count()));
+                    comm.allreduce(input.slice(0, count), output.slice(0, count), pick(random, ops));
+                }
             }
         }
     }
