@@ -1,9 +1,7 @@
 package dev.tutti.core.schedule;
 
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /// Knows, for every element of the writable spaces, which vertex wrote it last and which have read it since. It works
@@ -12,26 +10,22 @@ final class Hazards {
     /// The writer of elements that still hold what they started with.
     static final int NOBODY = -1;
 
-    /// An immutable list, so that the two parts of a split range share it.
-    private record Readers(int vertex, @Nullable Readers earlier) {}
-
-    /// The state of the elements from one key of a map to the next.
-    private record Use(int writer, @Nullable Readers readers) {}
-
-    private static final Use UNTOUCHED = new Use(NOBODY, null);
-
-    private final NavigableMap<Long, Use> output = new TreeMap<>();
-    private final NavigableMap<Long, Use> scratch = new TreeMap<>();
+    private final Ranges output = new Ranges(use(NOBODY, NOBODY));
+    private final Ranges scratch = new Ranges(use(NOBODY, NOBODY));
+    /// Pairs of a reader and the position of the pair before it. They never change, so split ranges share them.
+    private final IntArrayList readers = new IntArrayList();
 
     /// Records a read, and reports the last writer of each part of the region, or [#NOBODY].
     void read(int vertex, @Nullable Region region, IntConsumer writers) {
         if (region == null || !isTracked(region)) {
             return;
         }
-        for (Map.Entry<Long, Use> range : rangesOf(region).entrySet()) {
-            Use use = range.getValue();
-            writers.accept(use.writer);
-            range.setValue(new Use(use.writer, new Readers(vertex, use.readers)));
+        for (Ranges ranges = select(region); ranges.start() < region.end(); ranges.advance()) {
+            long use = ranges.value();
+            writers.accept(writer(use));
+            ranges.setValue(use(writer(use), readers.size()));
+            readers.addInt(vertex);
+            readers.addInt(lastReader(use));
         }
     }
 
@@ -40,37 +34,45 @@ final class Hazards {
         if (region == null || !isTracked(region)) {
             return;
         }
-        NavigableMap<Long, Use> ranges = rangesOf(region);
-        for (Use use : ranges.values()) {
+        Ranges ranges = select(region);
+        int parts = 0;
+        for (; ranges.start() < region.end(); ranges.advance(), parts++) {
+            long use = ranges.value();
             // Readers already wait for the writer.
-            if (use.readers == null && use.writer != NOBODY) {
-                earlier.accept(use.writer);
+            if (lastReader(use) == NOBODY && writer(use) != NOBODY) {
+                earlier.accept(writer(use));
             }
-            for (Readers reader = use.readers; reader != null; reader = reader.earlier) {
-                if (reader.vertex != vertex) {
-                    earlier.accept(reader.vertex);
+            for (int pair = lastReader(use); pair != NOBODY; pair = readers.getInt(pair + 1)) {
+                if (readers.getInt(pair) != vertex) {
+                    earlier.accept(readers.getInt(pair));
                 }
             }
+            ranges.setValue(use(vertex, NOBODY));
         }
-        ranges.clear();
-        ranges.put(region.offset(), new Use(vertex, null));
+        if (parts > 1) {
+            ranges.merge(region.offset(), region.end(), use(vertex, NOBODY));
+        }
+    }
+
+    private static long use(int writer, int lastReader) {
+        return (long) writer << Integer.SIZE | Integer.toUnsignedLong(lastReader);
+    }
+
+    private static int writer(long use) {
+        return (int) (use >> Integer.SIZE);
+    }
+
+    private static int lastReader(long use) {
+        return (int) use;
     }
 
     private static boolean isTracked(Region region) {
         return !region.isEmpty() && (region.space() == Space.OUTPUT || region.space() == Space.SCRATCH);
     }
 
-    private NavigableMap<Long, Use> rangesOf(Region region) {
-        NavigableMap<Long, Use> ranges = region.space() == Space.OUTPUT ? output : scratch;
-        splitAt(ranges, region.offset());
-        splitAt(ranges, region.end());
-        return ranges.subMap(region.offset(), true, region.end(), false);
-    }
-
-    private static void splitAt(NavigableMap<Long, Use> ranges, long position) {
-        Map.Entry<Long, Use> around = ranges.floorEntry(position);
-        if (around == null || around.getKey() != position) {
-            ranges.put(position, around == null ? UNTOUCHED : around.getValue());
-        }
+    private Ranges select(Region region) {
+        Ranges ranges = region.space() == Space.OUTPUT ? output : scratch;
+        ranges.select(region.offset(), region.end());
+        return ranges;
     }
 }

@@ -1,9 +1,6 @@
 package dev.tutti.core.schedule;
 
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Closes the gaps that unused regions leave in a schedule's scratch.
@@ -14,22 +11,33 @@ final class PackedScratch {
     private long length;
 
     PackedScratch(Vertex[] vertices) {
-        List<Region> used = Arrays.stream(vertices)
-                .flatMap(vertex -> Stream.concat(
-                        Stream.concat(Stream.ofNullable(vertex.left()), Stream.ofNullable(vertex.right())),
-                        Stream.ofNullable(vertex.target())))
-                .filter(region -> region.space() == Space.SCRATCH && !region.isEmpty())
-                .sorted(Comparator.comparingLong(Region::offset))
-                .toList();
-        starts = new long[used.size()];
-        shifts = new long[used.size()];
-        long end = -1;
-        for (Region region : used) {
-            if (region.offset() > end) {
-                starts[runs] = region.offset();
-                shifts[runs++] = region.offset() - length;
+        starts = new long[3 * vertices.length];
+        shifts = new long[3 * vertices.length];
+        long[] ends = new long[starts.length];
+        int count = 0;
+        for (int operand = 0; operand < 3; operand++) {
+            for (Vertex vertex : vertices) {
+                Region region = operand == 0 ? vertex.left() : operand == 1 ? vertex.right() : vertex.target();
+                if (region == null || region.space() != Space.SCRATCH || region.isEmpty()) {
+                    continue;
+                }
+                if (count == 0 || region.offset() < starts[count - 1] || region.offset() > ends[count - 1]) {
+                    starts[count++] = region.offset();
+                }
+                ends[count - 1] = Math.max(ends[count - 1], region.end());
             }
-            end = Math.max(end, region.end());
+        }
+        // Sorted apart, the starts and ends still have the same union.
+        Arrays.sort(starts, 0, count);
+        Arrays.sort(ends, 0, count);
+        long end = -1;
+        for (int i = 0; i < count; i++) {
+            boolean afterGap = starts[i] > end;
+            end = ends[i];
+            if (afterGap) {
+                starts[runs] = starts[i];
+                shifts[runs++] = starts[i] - length;
+            }
             length = end - shifts[runs - 1];
         }
     }

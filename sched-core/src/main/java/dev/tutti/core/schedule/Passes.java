@@ -54,6 +54,10 @@ final class Passes {
         for (int v = 0; v < vertices.length; v++) {
             for (int side = LEFT; side <= RIGHT; side++) {
                 Region operand = operand(v, side);
+                producers[2 * v + side] = Hazards.NOBODY;
+                if (operand == null) {
+                    continue;
+                }
                 writers.clear();
                 hazards.read(v, operand, writers::addInt);
                 int[] distinct = ScheduleDraft.ascendingDistinct(writers.toIntArray());
@@ -172,7 +176,11 @@ final class Passes {
     /// Replaces each join by direct edges where that takes no more of them, and packs the scratch that is left.
     private Schedule withoutNeedlessJoins() {
         int[] successorCounts = new int[vertices.length];
-        Arrays.stream(predecessors).flatMapToInt(Arrays::stream).forEach(earlier -> successorCounts[earlier]++);
+        for (int[] before : predecessors) {
+            for (int earlier : before) {
+                successorCounts[earlier]++;
+            }
+        }
         PackedScratch scratch = new PackedScratch(vertices);
         ScheduleDraft draft = new ScheduleDraft(schedule.call(), scratch.length());
         draft.notes = schedule.notes();

@@ -76,6 +76,9 @@ public final class ScheduleDraft {
             return NO_INTS;
         }
         int[] sorted = numbers.clone();
+        if (sorted.length == 1) {
+            return sorted;
+        }
         Arrays.sort(sorted);
         int kept = 1;
         for (int number : sorted) {
