@@ -30,7 +30,6 @@ final class PmiClient {
     private static final int LONGEST_KEY = 32;
     private static final int LONGEST_STORE_NAME = 512;
     private static final int SHORTEST_VALUE = 64;
-    private static final int MOST_JOINS = 10_000;
     /// One of these starts each piece of a string.
     private static final String MORE = "+";
 
@@ -69,16 +68,15 @@ final class PmiClient {
     List<String> allGather(Seat seat, String text) {
         try {
             int piece = open();
-            int round = firstUnusedRound(seat.rank);
             for (int start = 0, index = 0; index == 0 || start < text.length(); start += piece, index++) {
                 int end = Math.min(text.length(), start + piece);
                 String value = (end < text.length() ? MORE : LAST) + text.substring(start, end);
-                ask("cmd=put kvsname=" + store + " key=" + key(round, seat.rank, index) + " value=" + value, "put_result");
+                ask("cmd=put kvsname=" + store + " key=" + key(seat.rank, index) + " value=" + value, "put_result");
             }
             awaitOthers(seat);
             List<String> texts = new ArrayList<>();
             for (int peer = 0; peer < seat.size; peer++) {
-                texts.add(collect(round, peer));
+                texts.add(collect(peer));
             }
             ask("cmd=finalize", "finalize_ack");
             return texts;
@@ -89,7 +87,12 @@ final class PmiClient {
 
     /// Returns how much of a string fits in one value.
     private int open() throws IOException {
-        var _ = ask("cmd=init pmi_version=1 pmi_subversion=1", "response_to_init").number("pmi_version", 1, 1);
+        try {
+            say("cmd=init pmi_version=1 pmi_subversion=1");
+        } catch (IOException e) {
+            throw new IOException("it is closed (" + Sockets.describe(e) + "); a process can join its launcher's job only once", e);
+        }
+        var _ = hearSuccess("response_to_init").number("pmi_version", 1, 1);
         PmiReply limits = ask("cmd=get_maxes", "maxes");
         var _ = limits.number("keylen_max", LONGEST_KEY, Integer.MAX_VALUE);
         int longestValue = limits.number("vallen_max", SHORTEST_VALUE, Integer.MAX_VALUE);
@@ -102,16 +105,6 @@ final class PmiClient {
         return Math.min(longestValue, LONGEST_REQUEST - REQUEST_WORDS - LONGEST_KEY - store.length()) - 2;
     }
 
-    /// A key can be put only once, and a program may join again.
-    private int firstUnusedRound(int rank) throws IOException {
-        for (int round = 0; round < MOST_JOINS; round++) {
-            if (get(key(round, rank, 0)).isEmpty()) {
-                return round;
-            }
-        }
-        throw new ProtocolException("a process can join at most " + MOST_JOINS + " times");
-    }
-
     private void awaitOthers(Seat seat) throws IOException {
         try {
             ask("cmd=barrier_in", "barrier_out");
@@ -121,10 +114,10 @@ final class PmiClient {
         }
     }
 
-    private String collect(int round, int peer) throws IOException {
+    private String collect(int peer) throws IOException {
         StringBuilder text = new StringBuilder();
         for (int index = 0; text.length() <= Card.MOST_CHARACTERS; index++) {
-            String value = get(key(round, peer, index)).orElse("");
+            String value = get(key(peer, index)).orElse("");
             if (value.startsWith(LAST)) {
                 return text.append(value, 1, value.length()).toString();
             }
@@ -136,8 +129,8 @@ final class PmiClient {
         throw new ProtocolException("rank " + peer + " has left no card; it may not be a Tutti program");
     }
 
-    private static String key(int round, int rank, int piece) {
-        return "tutti-" + round + "-" + rank + "-" + piece;
+    private static String key(int rank, int piece) {
+        return "tutti-" + rank + "-" + piece;
     }
 
     private Optional<String> get(String key) throws IOException {
@@ -148,6 +141,10 @@ final class PmiClient {
 
     private PmiReply ask(String request, String answer) throws IOException {
         say(request);
+        return hearSuccess(answer);
+    }
+
+    private PmiReply hearSuccess(String answer) throws IOException {
         PmiReply reply = hear(answer);
         if (!reply.succeeded()) {
             throw reply.unexpected("success");

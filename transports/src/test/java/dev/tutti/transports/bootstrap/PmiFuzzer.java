@@ -23,7 +23,6 @@ public final class PmiFuzzer {
             "cmd=response_to_init rc=0 pmi_version=1 pmi_subversion=2",
             "cmd=maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024",
             "cmd=my_kvsname rc=0 kvsname=kvs_1_0",
-            "cmd=get_result rc=1",
             "cmd=put_result rc=0",
             "cmd=barrier_out tag=0",
             "cmd=get_result rc=0 value=.tutti1,1.0,LITTLE_ENDIAN,0,2,false,m,h,key,5000,10.0.0.1",

@@ -34,14 +34,12 @@ class PmiTest {
     }
 
     @Test
-    void cutsAValueToTheServersLimitAndPassesOverUsedKeys() {
+    void cutsAValueToTheServersLimit() {
         ByteArrayOutputStream said = new ByteArrayOutputStream();
         byte[] replies = lines(List.of(
                 "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0",
                 "cmd=maxes  kvsname_max=256 keylen_max=64 vallen_max=64\r",
                 "cmd=my_kvsname kvsname=7.0",
-                "cmd=get_result rc=0 msg=success value=.earlier",
-                "cmd=get_result rc=-1 msg=key not found value=unknown",
                 "cmd=put_result rc=0 msg=success",
                 "cmd=put_result rc=0 msg=success",
                 "cmd=barrier_out",
@@ -50,8 +48,8 @@ class PmiTest {
         new PmiClient(new ByteArrayInputStream(replies), said, "a test", Duration.ZERO).allGather(new Seat(0, 1), "x".repeat(70));
         assertEquals(
                 List.of(
-                        "cmd=put kvsname=7.0 key=tutti-1-0-0 value=+" + "x".repeat(62),
-                        "cmd=put kvsname=7.0 key=tutti-1-0-1 value=." + "x".repeat(8)),
+                        "cmd=put kvsname=7.0 key=tutti-0-0 value=+" + "x".repeat(62),
+                        "cmd=put kvsname=7.0 key=tutti-0-1 value=." + "x".repeat(8)),
                 said.toString(US_ASCII).lines().filter(line -> line.startsWith("cmd=put")).toList());
     }
 
@@ -61,10 +59,10 @@ class PmiTest {
             2 | cmd=set rank=2             | rank within 0..1
             4 | cmd=response_to_init rc=1  | expected success
             5 | HTTP/1.1 400 Bad Request   | a reply with cmd
-            8 | cmd=put_result rc=-1 msg=x | expected success
-            9 | cmd=abort                  | expected barrier_out
-            11 | cmd=get_result rc=1       | rank 1 has left no card
-            10 | cmd=get_result value=.tutti2,x | not a card of this version
+            7 | cmd=put_result rc=-1 msg=x | expected success
+            8 | cmd=abort                  | expected barrier_out
+            10 | cmd=get_result rc=1       | rank 1 has left no card
+            9 | cmd=get_result value=.tutti2,x | not a card of this version
             """)
     void aBadReplyIsQuoted(int line, String reply, String complaint) {
         List<String> dialogue = new ArrayList<>(PmiFuzzer.DIALOGUE);
@@ -75,7 +73,7 @@ class PmiTest {
 
     @Test
     void aBarrierThatDoesNotEndIsGivenUp() {
-        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 9)))).getMessage();
+        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 8)))).getMessage();
         assertTrue(message.contains("not all 2 ranks joined"), message);
     }
 
