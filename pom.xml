@@ -24,6 +24,7 @@
     <module>testkit</module>
     <module>examples</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
     <module>docs</module>
   </modules>

@@ -1,0 +1,5 @@
+/// A Spark application written with Tutti.
+@NullMarked
+package dev.tutti.spark.examples;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/// Collective operations between the tasks of a Spark stage.
+@NullMarked
+package dev.tutti.spark;
+
+import org.jspecify.annotations.NullMarked;
