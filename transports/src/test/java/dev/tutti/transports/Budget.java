@@ -19,7 +19,8 @@ public final class Budget {
     /// Only a second excess counts: the first run of a path also loads and instruments its classes.
     public static void check(byte[] input, Runnable parser) {
         long allowed = FIXED_BYTES + BYTES_FOR_EACH * input.length;
-        if (cost(parser) > allowed && cost(parser) > allowed) {
+        long first = cost(parser);
+        if (first > allowed && cost(parser) > allowed) {
             throw new AssertionError(input.length + " bytes of input took more than " + allowed + " bytes of memory");
         }
     }

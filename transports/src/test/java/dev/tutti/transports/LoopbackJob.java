@@ -23,7 +23,8 @@ public final class LoopbackJob {
 
     /// Ranks count as one host if they have the same directory.
     public static TransportSettings onHost(Path directory) {
-        return new TransportSettings(directory, 0, false, Duration.ofSeconds(60), Duration.ofSeconds(30), null, LOOPBACK);
+        return new TransportSettings(
+                directory, 0, false, Duration.ofSeconds(60), Duration.ofSeconds(30), null, LOOPBACK);
     }
 
     public static TransportSettings withTimeouts(Duration join, Duration failure) {
@@ -42,7 +43,8 @@ public final class LoopbackJob {
 
     public static List<Transport> connect(int ranks, IntFunction<TransportSettings> settings) {
         IntFunction<Function<String, List<String>>> exchange = exchange(ranks);
-        return TransportContract.onThreads(ranks, rank -> Joining.join(rank, ranks, exchange.apply(rank), settings.apply(rank)));
+        return TransportContract.onThreads(
+                ranks, rank -> Joining.join(rank, ranks, exchange.apply(rank), settings.apply(rank)));
     }
 
     /// All at once, since each waits a while for its peers to close too.

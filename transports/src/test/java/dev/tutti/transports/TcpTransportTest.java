@@ -89,7 +89,9 @@ class TcpTransportTest extends TransportContract {
         });
         for (Tally tally : heard) {
             assertEquals(Map.of(), tally.lost);
-            IntStream.range(0, size).forEach(peer -> assertEquals(LongStream.range(0, 50).boxed().toList(), tally.calls.get(peer)));
+            IntStream.range(0, size)
+                    .forEach(
+                            peer -> assertEquals(LongStream.range(0, 50).boxed().toList(), tally.calls.get(peer)));
         }
     }
 
@@ -105,7 +107,9 @@ class TcpTransportTest extends TransportContract {
         assertTrue(send(0, 2, 7));
         Tally tally = new Tally();
         tally.pollUntil(ranks.getFirst(), () -> !tally.lost.isEmpty());
-        assertTrue(tally.lost.get(2).matches("cannot be reached from rank 0, which tried 127.0.0.1:\\d+ .*"), tally.lost.get(2));
+        assertTrue(
+                tally.lost.get(2).matches("cannot be reached from rank 0, which tried 127.0.0.1:\\d+ .*"),
+                tally.lost.get(2));
     }
 
     @Test

@@ -37,18 +37,26 @@ record Card(
 
     /// The card of a rank of this JVM.
     static Card of(
-            int rank, int size, boolean forced, Whereabouts where, String publicKey, int port, List<InetAddress> addresses) {
+            int rank,
+            int size,
+            boolean forced,
+            Whereabouts where,
+            String publicKey,
+            int port,
+            List<InetAddress> addresses) {
         Module module = Card.class.getModule();
         String release = module.isNamed()
                 ? module.getDescriptor().rawVersion().orElse("")
                 : Objects.requireNonNullElse(Card.class.getPackage().getImplementationVersion(), "");
         String order = ByteOrder.nativeOrder().toString();
-        return new Card(release.replaceAll("[^\\w.-]", "_"), order, rank, size, forced, where, publicKey, port, addresses);
+        return new Card(
+                release.replaceAll("[^\\w.-]", "_"), order, rank, size, forced, where, publicKey, port, addresses);
     }
 
     /// What a rank hands out in place of a card when it cannot join, so that the others need not wait for it.
     static String apology(String reason) {
-        byte[] bytes = reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(UTF_8);
+        byte[] bytes =
+                reason.substring(0, Math.min(reason.length(), LONGEST_REASON)).getBytes(UTF_8);
         return APOLOGY + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 
@@ -75,13 +83,16 @@ record Card(
                 throw new IllegalArgumentException("it is too long");
             }
             if (text.startsWith(APOLOGY)) {
-                byte[] reason = Base64.getUrlDecoder().decode(text.substring(APOLOGY.length()).strip());
+                byte[] reason = Base64.getUrlDecoder()
+                        .decode(text.substring(APOLOGY.length()).strip());
                 throw new TuttiException("rank " + rank + " cannot join: " + new String(reason, UTF_8));
             }
             return decode(text.strip().split(",", -1));
         } catch (IllegalArgumentException e) {
-            throw new TuttiException("what came from rank " + rank + " is not a card of this version of Tutti (" + e.getMessage()
-                    + "): '" + text.substring(0, Math.min(text.length(), LONGEST_QUOTE)) + "'", e);
+            throw new TuttiException(
+                    "what came from rank " + rank + " is not a card of this version of Tutti (" + e.getMessage()
+                            + "): '" + text.substring(0, Math.min(text.length(), LONGEST_QUOTE)) + "'",
+                    e);
         }
     }
 
@@ -102,7 +113,10 @@ record Card(
                 new Whereabouts(fields[6], fields[7]),
                 fields[8],
                 port,
-                Arrays.stream(fields[10].split("\\+")).filter(text -> !text.isEmpty()).map(InetAddress::ofLiteral).toList());
+                Arrays.stream(fields[10].split("\\+"))
+                        .filter(text -> !text.isEmpty())
+                        .map(InetAddress::ofLiteral)
+                        .toList());
     }
 
     /// Refuses a card that cannot be of the same job as this one.

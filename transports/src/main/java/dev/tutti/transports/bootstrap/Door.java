@@ -44,8 +44,10 @@ final class Door implements Closeable {
                 return new Door(Math.min(ports.first() + tried, ports.last()));
             } catch (IOException e) {
                 if (tried + 1 == tries) {
-                    throw new TuttiException("no port is free among " + ports + " (" + Sockets.describe(e)
-                            + "); each rank of a host needs its own", e);
+                    throw new TuttiException(
+                            "no port is free among " + ports + " (" + Sockets.describe(e)
+                                    + "); each rank of a host needs its own",
+                            e);
                 }
             }
         }

@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 record FileExchange(Path directory, int rank, int size, Duration timeout) {
     List<String> allGather(String text) {
         // A program may join more than once.
-        int round = IntStream.iterate(0, next -> next + 1).filter(next -> !Files.exists(file(next, rank))).findFirst().orElseThrow();
+        int round = IntStream.iterate(0, next -> next + 1)
+                .filter(next -> !Files.exists(file(next, rank)))
+                .findFirst()
+                .orElseThrow();
         try {
             Path draft = Files.writeString(directory.resolve("draft-" + rank), text);
             Files.move(draft, file(round, rank), StandardCopyOption.ATOMIC_MOVE);
@@ -38,7 +41,8 @@ record FileExchange(Path directory, int rank, int size, Duration timeout) {
                 return;
             }
             if (deadline.hasPassed()) {
-                throw new TuttiException(Ranks.describe(missing) + " did not join in " + directory + " within " + deadline);
+                throw new TuttiException(
+                        Ranks.describe(missing) + " did not join in " + directory + " within " + deadline);
             }
             deadline.pause();
         }

@@ -23,7 +23,9 @@ record HostAndPort(String host, int port) {
     }
 
     List<InetSocketAddress> resolve() throws UnknownHostException {
-        return Arrays.stream(InetAddress.getAllByName(host)).map(address -> new InetSocketAddress(address, port)).toList();
+        return Arrays.stream(InetAddress.getAllByName(host))
+                .map(address -> new InetSocketAddress(address, port))
+                .toList();
     }
 
     /// The host, if it is an address or `localhost`, and so means the same everywhere.

@@ -40,12 +40,17 @@ public final class Joining {
     /// Joins as `rank` of `size`, and returns once this rank can send.
     ///
     /// @param allGather called once: it takes this rank's string, and returns every rank's in rank order
-    public static Transport join(int rank, int size, Function<String, List<String>> allGather, TransportSettings settings) {
+    public static Transport join(
+            int rank, int size, Function<String, List<String>> allGather, TransportSettings settings) {
         return join(rank, size, allGather, settings, 0);
     }
 
     static Transport join(
-            int rank, int size, Function<String, List<String>> allGather, TransportSettings settings, long launcherPid) {
+            int rank,
+            int size,
+            Function<String, List<String>> allGather,
+            TransportSettings settings,
+            long launcherPid) {
         if (size < 1 || size > MOST_RANKS) {
             throw new IllegalArgumentException("size must be within 1.." + MOST_RANKS + ", but is " + size);
         }
@@ -104,15 +109,18 @@ public final class Joining {
                 .toArray());
         Hosts hosts = settings.layoutOr(real);
         int host = real.hostOf(own.rank());
-        List<Integer> members =
-                IntStream.range(0, real.sizeOf(host)).mapToObj(index -> real.rankOn(host, index)).toList();
+        List<Integer> members = IntStream.range(0, real.sizeOf(host))
+                .mapToObj(index -> real.rankOn(host, index))
+                .toList();
         // As random as the keys.
         String name = Digests.name(cards.stream().map(Card::publicKey).toArray(String[]::new));
         ShmJob shm = new ShmJob(settings.shmDirectory(), name, members, launcherPid);
         Supplier<Transport> joinHost = () -> ShmTransport.join(shm, own.rank(), hosts, settings);
         if (real.count() == 1 && !own.forced()) {
             door.close();
-            return members.size() > 1 ? joinHost.get() : ThreadsTransport.create(hosts, settings).getFirst();
+            return members.size() > 1
+                    ? joinHost.get()
+                    : ThreadsTransport.create(hosts, settings).getFirst();
         }
         boolean oneMachine = cards.stream().allMatch(this::isOnThisMachine);
         if (!oneMachine) {
@@ -126,7 +134,8 @@ public final class Joining {
                 own.forced() ? List.of(own.rank()) : members,
                 (int) cards.stream().filter(this::isOnThisMachine).count(),
                 peer -> addressesOf(cards.get(peer)),
-                peer -> secrets.computeIfAbsent(peer, _ -> keys.sharedWith(cards.get(peer).publicKey(), name)),
+                peer -> secrets.computeIfAbsent(
+                        peer, _ -> keys.sharedWith(cards.get(peer).publicKey(), name)),
                 oneMachine,
                 launcherPid);
         return TcpTransport.join(job, door.release(), joinHost, settings);
@@ -137,10 +146,14 @@ public final class Joining {
     }
 
     private void requireAddresses() {
-        List<Integer> without = cards.stream().filter(card -> card.addresses().isEmpty()).map(Card::rank).toList();
+        List<Integer> without = cards.stream()
+                .filter(card -> card.addresses().isEmpty())
+                .map(Card::rank)
+                .toList();
         if (!without.isEmpty()) {
-            throw new TuttiException("the job spans machines, but there is no network interface up, other than loopback, for "
-                    + Ranks.describe(without));
+            throw new TuttiException(
+                    "the job spans machines, but there is no network interface up, other than loopback, for "
+                            + Ranks.describe(without));
         }
     }
 

@@ -27,7 +27,10 @@ public final class Launch {
     }
 
     static Transport connect(Environment environment, TransportSettings given) {
-        boolean forced = environment.find("TUTTI_TRANSPORT").filter("tcp"::equalsIgnoreCase).isPresent();
+        boolean forced = environment
+                .find("TUTTI_TRANSPORT")
+                .filter("tcp"::equalsIgnoreCase)
+                .isPresent();
         TransportSettings settings = forced ? given.with(given.tcp().force()) : given;
         if (environment.has("TUTTI_JOB_DIR") && environment.has("TUTTI_RANK")) {
             return underTuttiRun(environment, settings);
@@ -46,13 +49,15 @@ public final class Launch {
         Path directory = Path.of(environment.text("TUTTI_JOB_DIR"));
         int size = environment.size("TUTTI_SIZE");
         int rank = environment.number("TUTTI_RANK", 0, size - 1);
-        int launcher =
-                environment.has("TUTTI_LAUNCHER_PID") ? environment.number("TUTTI_LAUNCHER_PID", 0, Integer.MAX_VALUE) : 0;
+        int launcher = environment.has("TUTTI_LAUNCHER_PID")
+                ? environment.number("TUTTI_LAUNCHER_PID", 0, Integer.MAX_VALUE)
+                : 0;
         if (settings.tcp().forced()) {
             FileExchange exchange = new FileExchange(directory, rank, size, settings.joinTimeout());
             return Joining.join(rank, size, exchange::allGather, settings, launcher);
         }
-        ShmJob job = new ShmJob(directory, "job", IntStream.range(0, size).boxed().toList(), launcher);
+        ShmJob job =
+                new ShmJob(directory, "job", IntStream.range(0, size).boxed().toList(), launcher);
         return ShmTransport.join(job, rank, settings.layoutOr(Hosts.single(size)), settings);
     }
 

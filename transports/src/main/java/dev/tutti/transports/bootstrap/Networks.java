@@ -63,13 +63,21 @@ public record Networks(List<String> choices) {
     List<Subnet> addresses() {
         List<Offer> offers = offers();
         List<Offer> chosen = choices.isEmpty()
-                ? offers.stream().filter(offer -> !offer.subnet.address().isLoopbackAddress()).toList()
-                : choices.stream().flatMap(choice -> offers.stream().filter(offer -> offer.matches(choice))).toList();
+                ? offers.stream()
+                        .filter(offer -> !offer.subnet.address().isLoopbackAddress())
+                        .toList()
+                : choices.stream()
+                        .flatMap(choice -> offers.stream().filter(offer -> offer.matches(choice)))
+                        .toList();
         if (chosen.isEmpty() && !choices.isEmpty()) {
             throw new TuttiException("no interface that is up matches " + this + "; there are "
                     + offers.stream().map(Offer::toString).collect(Collectors.joining(", ")));
         }
-        return chosen.stream().map(Offer::subnet).distinct().limit(MOST_ADDRESSES).toList();
+        return chosen.stream()
+                .map(Offer::subnet)
+                .distinct()
+                .limit(MOST_ADDRESSES)
+                .toList();
     }
 
     private static List<Offer> offers() {
@@ -78,7 +86,8 @@ public record Networks(List<String> choices) {
             List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
             devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
             for (NetworkInterface device : devices) {
-                for (InterfaceAddress bound : device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
+                for (InterfaceAddress bound :
+                        device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
                     if (!bound.getAddress().isLinkLocalAddress()) {
                         Subnet subnet = new Subnet(withoutScope(bound.getAddress()), bound.getNetworkPrefixLength());
                         offers.add(new Offer(device.getName(), subnet));

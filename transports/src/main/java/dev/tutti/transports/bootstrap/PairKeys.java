@@ -26,13 +26,16 @@ final class PairKeys {
     }
 
     String publicKey() {
-        return Base64.getUrlEncoder().withoutPadding().encodeToString(own.getPublic().getEncoded());
+        return Base64.getUrlEncoder()
+                .withoutPadding()
+                .encodeToString(own.getPublic().getEncoded());
     }
 
     /// The secret that only this rank and the owner of `publicKey` can work out for `job`.
     byte[] sharedWith(String publicKey, String job) {
         try {
-            X509EncodedKeySpec theirs = new X509EncodedKeySpec(Base64.getUrlDecoder().decode(publicKey));
+            X509EncodedKeySpec theirs =
+                    new X509EncodedKeySpec(Base64.getUrlDecoder().decode(publicKey));
             KeyAgreement agreement = KeyAgreement.getInstance(CURVE);
             agreement.init(own.getPrivate());
             agreement.doPhase(KeyFactory.getInstance(CURVE).generatePublic(theirs), true);

@@ -70,7 +70,8 @@ record Placement(int rank, int size, HostAndPort rendezvous, String job) {
         String job = environment.text("SLURM_JOB_ID") + "." + environment.text("SLURM_STEP_ID");
         return of(environment, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", job, () -> {
             boolean oneMachine = environment.find("SLURM_STEP_NUM_NODES").equals(Optional.of("1"));
-            String host = oneMachine ? Door.LOOPBACK.getHostAddress() : firstHost(environment.text("SLURM_STEP_NODELIST"));
+            String host =
+                    oneMachine ? Door.LOOPBACK.getHostAddress() : firstHost(environment.text("SLURM_STEP_NODELIST"));
             return new HostAndPort(host, portOf(job));
         });
     }
@@ -87,8 +88,10 @@ record Placement(int rank, int size, HostAndPort rendezvous, String job) {
         if (size == 1) {
             return new Placement(rank, size, new HostAndPort(Door.LOOPBACK.getHostAddress(), 0), job);
         }
-        HostAndPort address = environment.has("TUTTI_RENDEZVOUS") ? environment.address("TUTTI_RENDEZVOUS") : usual.get();
-        return new Placement(rank, size, address, job + "/" + environment.find("TUTTI_JOB").orElse(""));
+        HostAndPort address =
+                environment.has("TUTTI_RENDEZVOUS") ? environment.address("TUTTI_RENDEZVOUS") : usual.get();
+        return new Placement(
+                rank, size, address, job + "/" + environment.find("TUTTI_JOB").orElse(""));
     }
 
     private static int portOf(String job) {

@@ -90,7 +90,8 @@ final class PmiClient {
         try {
             say("cmd=init pmi_version=1 pmi_subversion=1");
         } catch (IOException e) {
-            throw new IOException("it is closed (" + Sockets.describe(e) + "); a process can join its launcher's job only once", e);
+            throw new IOException(
+                    "it is closed (" + Sockets.describe(e) + "); a process can join its launcher's job only once", e);
         }
         var _ = hearSuccess("response_to_init").number("pmi_version", 1, 1);
         PmiReply limits = ask("cmd=get_maxes", "maxes");
@@ -109,8 +110,10 @@ final class PmiClient {
         try {
             ask("cmd=barrier_in", "barrier_out");
         } catch (SocketTimeoutException e) {
-            throw new IOException("not all " + seat.size + " ranks joined within " + timeout.toMillis() + " ms; rank "
-                    + seat.rank + " did, and the missing ones are those that do not report this", e);
+            throw new IOException(
+                    "not all " + seat.size + " ranks joined within " + timeout.toMillis() + " ms; rank " + seat.rank
+                            + " did, and the missing ones are those that do not report this",
+                    e);
         }
     }
 

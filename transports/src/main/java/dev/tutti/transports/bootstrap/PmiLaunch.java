@@ -34,7 +34,8 @@ final class PmiLaunch {
         FileDescriptor socket = inherited(number);
         String server = "the launcher's PMI_FD " + number;
         return join(
-                new PmiClient(new FileInputStream(socket), new FileOutputStream(socket), server, settings.joinTimeout()),
+                new PmiClient(
+                        new FileInputStream(socket), new FileOutputStream(socket), server, settings.joinTimeout()),
                 seat,
                 settings);
     }
@@ -46,8 +47,10 @@ final class PmiLaunch {
         try (Socket socket = new Socket()) {
             socket.setTcpNoDelay(true);
             socket.connect(
-                    new InetSocketAddress(address.host(), address.port()), new Deadline(settings.joinTimeout()).millisLeft());
-            PmiClient client = new PmiClient(socket.getInputStream(), socket.getOutputStream(), server, settings.joinTimeout());
+                    new InetSocketAddress(address.host(), address.port()),
+                    new Deadline(settings.joinTimeout()).millisLeft());
+            PmiClient client =
+                    new PmiClient(socket.getInputStream(), socket.getOutputStream(), server, settings.joinTimeout());
             return join(client, client.introduce(id), settings);
         } catch (IOException e) {
             throw new TuttiException("cannot join through " + server + ": " + Sockets.describe(e), e);
@@ -58,14 +61,15 @@ final class PmiLaunch {
         return Joining.join(seat.rank(), seat.size(), card -> client.allGather(seat, card), settings);
     }
 
-    /// The JDK has no public way from a number to a socket, and `/proc/self/fd` cannot open one. `ReflectionFactory`, of
-    /// the module `jdk.unsupported`, reaches the constructor with no flag or warning. Nothing is deserialised.
+    /// The JDK has no public way from a number to a socket, and `/proc/self/fd` cannot open one. `ReflectionFactory`,
+    /// of the module `jdk.unsupported`, reaches the constructor with no flag or warning. Nothing is deserialised.
     private static FileDescriptor inherited(int number) {
         try {
             Path descriptors = Path.of("/proc/self/fd");
             Path link = descriptors.resolve(Integer.toString(number));
             if (Files.isDirectory(descriptors)
-                    && !(Files.isSymbolicLink(link) && Files.readSymbolicLink(link).toString().startsWith("socket:"))) {
+                    && !(Files.isSymbolicLink(link)
+                            && Files.readSymbolicLink(link).toString().startsWith("socket:"))) {
                 throw new IOException("it is not a socket here, so a process in between has not passed it on");
             }
             // By name, since javac has a warning for this class that nothing suppresses.
@@ -77,8 +81,10 @@ final class PmiLaunch {
                             FileDescriptor.class.getDeclaredConstructor(int.class));
             return (FileDescriptor) ((Constructor<?>) constructor).newInstance(number);
         } catch (IOException | ReflectiveOperationException e) {
-            throw new TuttiException("cannot use the launcher's PMI_FD " + number + " (" + Sockets.describe(e)
-                    + "); start the job with mpiexec -pmi-port, or srun --mpi=none", e);
+            throw new TuttiException(
+                    "cannot use the launcher's PMI_FD " + number + " (" + Sockets.describe(e)
+                            + "); start the job with mpiexec -pmi-port, or srun --mpi=none",
+                    e);
         }
     }
 }

@@ -94,7 +94,8 @@ final class Rendezvous {
                 Dial dial = new Dial(rank, 0, key, resolve(deadline), selector, admitted::add)) {
             while (admitted.isEmpty()) {
                 if (deadline.hasPassed()) {
-                    throw new IOException("rank 0 did not admit it within " + deadline + "; it tried " + dial.outcomes());
+                    throw new IOException(
+                            "rank 0 did not admit it within " + deadline + "; it tried " + dial.outcomes());
                 }
                 dial.onTime(deadline.elapsedNanos());
                 selector.select(ready -> ((Runnable) ready.attachment()).run(), SELECT_MILLIS);

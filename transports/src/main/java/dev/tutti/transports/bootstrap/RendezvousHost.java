@@ -53,10 +53,15 @@ final class RendezvousHost implements Reception.Host {
                 Reception reception = new Reception(0, listen(), selector, this)) {
             while (guests.size() < meeting.size - 1) {
                 if (deadline.hasPassed()) {
-                    List<Integer> missing =
-                            IntStream.range(1, meeting.size).filter(rank -> !guests.containsKey(rank)).boxed().toList();
+                    List<Integer> missing = IntStream.range(1, meeting.size)
+                            .filter(rank -> !guests.containsKey(rank))
+                            .boxed()
+                            .toList();
                     throw new IOException(Ranks.describe(missing) + " did not come within " + deadline + remark
-                            + reception.lastRefusal().map(refusal -> "; " + refusal).orElse(""));
+                            + reception
+                                    .lastRefusal()
+                                    .map(refusal -> "; " + refusal)
+                                    .orElse(""));
                 }
                 selector.select(ready -> ((Runnable) ready.attachment()).run(), Rendezvous.SELECT_MILLIS);
                 reception.onTime(deadline.elapsedNanos());
@@ -71,8 +76,10 @@ final class RendezvousHost implements Reception.Host {
                 listeners.add(Sockets.listen(address));
             } catch (IOException e) {
                 listeners.forEach(Sockets::close);
-                throw new IOException("it cannot listen on " + Sockets.describe(address) + " (" + Sockets.describe(e)
-                        + "); choose another address with TUTTI_RENDEZVOUS", e);
+                throw new IOException(
+                        "it cannot listen on " + Sockets.describe(address) + " (" + Sockets.describe(e)
+                                + "); choose another address with TUTTI_RENDEZVOUS",
+                        e);
             }
         }
         return listeners;
@@ -133,7 +140,8 @@ final class RendezvousHost implements Reception.Host {
         List<String> texts = new ArrayList<>(List.of(own));
         for (SocketChannel guest : guests.values()) {
             try {
-                texts.add(Rendezvous.input(guest, meeting.settings.joinTimeout()).readUTF());
+                texts.add(
+                        Rendezvous.input(guest, meeting.settings.joinTimeout()).readUTF());
             } catch (IOException e) {
                 throw new IOException("rank " + texts.size() + " came, but left again or fell silent", e);
             }

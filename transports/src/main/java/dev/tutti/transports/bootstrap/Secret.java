@@ -41,7 +41,8 @@ final class Secret {
             }
         } catch (IOException e) {
             throw new TuttiException(
-                    "cannot get the job's secret from " + file + " (" + e + "); set TUTTI_SECRET alike for all ranks", e);
+                    "cannot get the job's secret from " + file + " (" + e + "); set TUTTI_SECRET alike for all ranks",
+                    e);
         }
     }
 
@@ -73,7 +74,8 @@ final class Secret {
 
     private static String checked(String secret, String source) {
         if (secret.length() < SHORTEST || secret.length() > LONGEST) {
-            throw new TuttiException("the secret in " + source + " must have " + SHORTEST + " to " + LONGEST + " characters");
+            throw new TuttiException(
+                    "the secret in " + source + " must have " + SHORTEST + " to " + LONGEST + " characters");
         }
         return secret;
     }

@@ -11,13 +11,16 @@ record Subnet(InetAddress address, int bits) {
         try {
             InetAddress address = InetAddress.ofLiteral((slash < 0 ? text : text.substring(0, slash)).strip());
             int most = Byte.SIZE * address.getAddress().length;
-            int bits = slash < 0 ? most : Integer.parseInt(text.substring(slash + 1).strip());
+            int bits = slash < 0
+                    ? most
+                    : Integer.parseInt(text.substring(slash + 1).strip());
             if (bits < 0 || bits > most) {
                 throw new IllegalArgumentException("a prefix has at most " + most + " bits");
             }
             return new Subnet(address, bits);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("'" + text + "' is not a subnet such as 10.1.0.0/16: " + e.getMessage(), e);
+            throw new IllegalArgumentException(
+                    "'" + text + "' is not a subnet such as 10.1.0.0/16: " + e.getMessage(), e);
         }
     }
 

@@ -40,7 +40,8 @@ public record TransportSettings(
 
     /// The same settings, with others for TCP.
     public TransportSettings with(TcpSettings other) {
-        return new TransportSettings(shmDirectory, ringBytes, rendezvousOnly, joinTimeout, failureTimeout, layout, other);
+        return new TransportSettings(
+                shmDirectory, ringBytes, rendezvousOnly, joinTimeout, failureTimeout, layout, other);
     }
 
     private static Path defaultDirectory() {

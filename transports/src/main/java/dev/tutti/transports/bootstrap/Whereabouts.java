@@ -43,7 +43,8 @@ record Whereabouts(String machine, String host) {
 
     private static String directoryIdentity(Path directory) {
         try {
-            Object key = Files.readAttributes(directory, BasicFileAttributes.class).fileKey();
+            Object key =
+                    Files.readAttributes(directory, BasicFileAttributes.class).fileKey();
             return key != null ? key.toString() : directory.toRealPath().toString();
         } catch (IOException e) {
             // Setting up shared memory there will fail, with a better message.

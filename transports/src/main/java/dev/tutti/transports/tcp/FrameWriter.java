@@ -48,7 +48,8 @@ final class FrameWriter {
             return false;
         }
         GatheringByteChannel open = channel;
-        ByteBuffer window = clear && open != null && bytes >= Frames.LONG_PAYLOAD ? windows.over(payload, offset, bytes) : null;
+        ByteBuffer window =
+                clear && open != null && bytes >= Frames.LONG_PAYLOAD ? windows.over(payload, offset, bytes) : null;
         if (open != null && window != null) {
             gather(open, header, window, payload, offset, bytes);
         } else {
@@ -71,7 +72,8 @@ final class FrameWriter {
         end = next;
     }
 
-    private void gather(GatheringByteChannel open, Header header, ByteBuffer window, View payload, long offset, int bytes) {
+    private void gather(
+            GatheringByteChannel open, Header header, ByteBuffer window, View payload, long offset, int bytes) {
         int size = Frames.size(bytes);
         putHeader(header, bytes);
         pieces[0] = buffer.limit(Frames.HEADER_BYTES).position(0);
@@ -118,7 +120,8 @@ final class FrameWriter {
 
     private void reserve(int capacity) {
         if (capacity > buffer.capacity()) {
-            buffer = Frames.newBuffer(Frames.grown(capacity, SLACK)).put(0, buffer, 0, Math.max(end, Frames.HEADER_BYTES));
+            buffer = Frames.newBuffer(Frames.grown(capacity, SLACK))
+                    .put(0, buffer, 0, Math.max(end, Frames.HEADER_BYTES));
             view = View.wrap(buffer);
         }
     }

@@ -144,7 +144,8 @@ final class Keeper implements Reception.Host {
         int peer = link.peer;
         if (!link.isSettled() && !calls.containsKey(peer)) {
             byte[] key = job.keys().apply(peer);
-            Dial dial = new Dial(job.rank(), peer, key, job.addresses().apply(peer), selector, made -> welcome(peer, made));
+            Dial dial =
+                    new Dial(job.rank(), peer, key, job.addresses().apply(peer), selector, made -> welcome(peer, made));
             calls.put(peer, new Call(link, dial, clock));
         }
     }

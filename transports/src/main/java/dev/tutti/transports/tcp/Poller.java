@@ -47,7 +47,7 @@ final class Poller {
     /// Those to read in the next poll: all, unless there is a selector.
     private final List<Source> due = new ArrayList<>();
 
-    private final Consumer<SelectionKey> onReady = key -> markDue((Source) key.attachment());
+    private final Consumer<SelectionKey> onReady = this::markReady;
     private @Nullable Selector selector;
     private long now;
     private long emptyPolls;
@@ -194,6 +194,10 @@ final class Poller {
                 each.channel.register(opened, SelectionKey.OP_READ, each);
             }
         }
+    }
+
+    private void markReady(SelectionKey key) {
+        markDue((Source) key.attachment());
     }
 
     private void markDue(Source source) {

@@ -112,8 +112,8 @@ public final class Reception implements Closeable {
                     decide(peer);
                 }
             } catch (ProtocolException e) {
-                lastRefusal = "a caller from " + channel.socket().getInetAddress().getHostAddress()
-                        + " was turned away: " + e.getMessage();
+                lastRefusal = "a caller from "
+                        + channel.socket().getInetAddress().getHostAddress() + " was turned away: " + e.getMessage();
                 drop();
             } catch (IOException e) {
                 drop();

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JoiningTest {
     private static void assertAllFail(int ranks, IntFunction<Transport> join, String complaint) {
-        for (TuttiException failure : onThreads(ranks, rank -> assertThrows(TuttiException.class, () -> join.apply(rank)))) {
+        for (TuttiException failure :
+                onThreads(ranks, rank -> assertThrows(TuttiException.class, () -> join.apply(rank)))) {
             assertTrue(failure.getMessage().matches(complaint), failure.getMessage());
         }
     }
@@ -54,7 +55,8 @@ class JoiningTest {
         var exchange = LoopbackJob.exchange(2);
         assertAllFail(
                 2,
-                rank -> Joining.join(rank, 2, exchange.apply(rank), rank == 0 ? ALL_TCP : settings("nosuch0", Ports.ANY)),
+                rank -> Joining.join(
+                        rank, 2, exchange.apply(rank), rank == 0 ? ALL_TCP : settings("nosuch0", Ports.ANY)),
                 "(rank 1 cannot join: )?no interface that is up matches nosuch0; there are .*127.0.0.1.*");
     }
 
@@ -92,8 +94,12 @@ class JoiningTest {
         own.requireFit(Card.decode(1, card.formatted("", "LITTLE_ENDIAN", 1)));
         assertEquals(
                 "ranks differ in the version of Tutti: rank 0 has 1.0, but rank 1 has 1.1",
-                assertThrows(TuttiException.class, () -> own.requireFit(Card.decode(1, card.formatted("1.1", "LITTLE_ENDIAN", 1)))).getMessage());
-        assertThrows(TuttiException.class, () -> own.requireFit(Card.decode(1, card.formatted("1.0", "BIG_ENDIAN", 1))));
+                assertThrows(
+                                TuttiException.class,
+                                () -> own.requireFit(Card.decode(1, card.formatted("1.1", "LITTLE_ENDIAN", 1))))
+                        .getMessage());
+        assertThrows(
+                TuttiException.class, () -> own.requireFit(Card.decode(1, card.formatted("1.0", "BIG_ENDIAN", 1))));
     }
 
     @Test

@@ -52,7 +52,9 @@ class PlacementTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"a | a", "a,b | a", "n[07-09,12],login | n07", "r[2,4]n[1-3] | r2n1", "x,n[1-2] | x"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"a | a", "a,b | a", "n[07-09,12],login | n07", "r[2,4]n[1-3] | r2n1", "x,n[1-2] | x"})
     void slurmMeetsOnTheFirstNodeOfTheStep(String nodes, String first) {
         String variables = STEP + "SLURM_STEP_NUM_NODES=2 SLURM_STEP_NODELIST=" + nodes + " SLURM_STEP_ID=";
         assertEquals(first, place(variables + 0).rendezvous().host());
@@ -60,7 +62,9 @@ class PlacementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_JOB_ID=9", "JOB_COMPLETION_INDEX=2", "RANK=1", "TUTTI_RANK="})
+    @ValueSource(
+            strings = {"SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_JOB_ID=9", "JOB_COMPLETION_INDEX=2", "RANK=1", "TUTTI_RANK="
+            })
     void someVariablesAloneMakeNoJob(String variables) {
         assertEquals(Optional.empty(), Placement.find(environment(variables)));
     }
@@ -76,7 +80,8 @@ class PlacementTest {
             OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_SIZE=4 OMPI_COMM_WORLD_LOCAL_SIZE=2 | set TUTTI_RENDEZVOUS
             """)
     void aMistakeIsNamed(String variables, String complaint) {
-        String message = assertThrows(TuttiException.class, () -> place(variables)).getMessage();
+        String message =
+                assertThrows(TuttiException.class, () -> place(variables)).getMessage();
         assertTrue(message.contains(complaint), message);
     }
 
@@ -90,7 +95,9 @@ class PlacementTest {
         assertTrue(Subnet.parse("10.1.16.0/20").contains(InetAddress.ofLiteral("10.1.31.255")));
         assertFalse(Subnet.parse("10.1.16.0/20").contains(InetAddress.ofLiteral("10.1.32.0")));
         assertFalse(Subnet.parse("::/0").contains(InetAddress.ofLiteral("10.1.32.0")));
-        assertEquals(List.of("eth0:1", "fd00::/8"), Networks.parse(" eth0:1 ,, fd00::/8").choices());
+        assertEquals(
+                List.of("eth0:1", "fd00::/8"),
+                Networks.parse(" eth0:1 ,, fd00::/8").choices());
         for (String bad : List.of("10.1.0.0/33", "eth0/8", "10.1.0.300")) {
             assertThrows(IllegalArgumentException.class, () -> Networks.parse(bad), bad);
         }

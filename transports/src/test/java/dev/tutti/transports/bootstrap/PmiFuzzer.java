@@ -54,9 +54,12 @@ public final class PmiFuzzer {
     }
 
     static List<Card> join(byte[] replies) {
-        PmiClient client = new PmiClient(new ByteArrayInputStream(replies), OutputStream.nullOutputStream(), "a test", Duration.ZERO);
+        PmiClient client = new PmiClient(
+                new ByteArrayInputStream(replies), OutputStream.nullOutputStream(), "a test", Duration.ZERO);
         Seat seat = client.introduce(0);
-        return client.allGather(seat, "card").stream().map(text -> Card.decode(0, text)).toList();
+        return client.allGather(seat, "card").stream()
+                .map(text -> Card.decode(0, text))
+                .toList();
     }
 
     private static void refusedOrTaken(Runnable parser) {

@@ -45,12 +45,16 @@ class PmiTest {
                 "cmd=barrier_out",
                 "cmd=get_result rc=0 value=.x",
                 "cmd=finalize_ack"));
-        new PmiClient(new ByteArrayInputStream(replies), said, "a test", Duration.ZERO).allGather(new Seat(0, 1), "x".repeat(70));
+        new PmiClient(new ByteArrayInputStream(replies), said, "a test", Duration.ZERO)
+                .allGather(new Seat(0, 1), "x".repeat(70));
         assertEquals(
                 List.of(
                         "cmd=put kvsname=7.0 key=tutti-0-0 value=+" + "x".repeat(62),
                         "cmd=put kvsname=7.0 key=tutti-0-1 value=." + "x".repeat(8)),
-                said.toString(US_ASCII).lines().filter(line -> line.startsWith("cmd=put")).toList());
+                said.toString(US_ASCII)
+                        .lines()
+                        .filter(line -> line.startsWith("cmd=put"))
+                        .toList());
     }
 
     @ParameterizedTest
@@ -67,13 +71,16 @@ class PmiTest {
     void aBadReplyIsQuoted(int line, String reply, String complaint) {
         List<String> dialogue = new ArrayList<>(PmiFuzzer.DIALOGUE);
         dialogue.set(line, reply);
-        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(dialogue))).getMessage();
+        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(dialogue)))
+                .getMessage();
         assertTrue(message.contains(complaint), message);
     }
 
     @Test
     void aBarrierThatDoesNotEndIsGivenUp() {
-        String message = assertThrows(TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 8)))).getMessage();
+        String message = assertThrows(
+                        TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 8))))
+                .getMessage();
         assertTrue(message.contains("not all 2 ranks joined"), message);
     }
 
@@ -81,7 +88,8 @@ class PmiTest {
     @EnabledOnOs(OS.LINUX)
     void aDescriptorThatWasNotPassedOnNamesTheOtherWay() {
         Environment environment = new Environment(Map.of("PMI_FD", "999999", "PMI_RANK", "0", "PMI_SIZE", "2"));
-        String message = assertThrows(TuttiException.class, () -> Launch.connect(environment, LoopbackJob.ALL_TCP)).getMessage();
+        String message = assertThrows(TuttiException.class, () -> Launch.connect(environment, LoopbackJob.ALL_TCP))
+                .getMessage();
         assertTrue(message.contains("-pmi-port"), message);
     }
 }

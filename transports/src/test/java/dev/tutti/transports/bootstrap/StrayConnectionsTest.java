@@ -50,7 +50,14 @@ class StrayConnectionsTest {
 
     private static Transport join(int rank, int port, String secret, Duration timeout) {
         Map<String, String> variables = Map.of(
-                "TUTTI_RANK", "" + rank, "TUTTI_SIZE", "3", "TUTTI_RENDEZVOUS", "127.0.0.1:" + port, "TUTTI_SECRET", secret);
+                "TUTTI_RANK",
+                "" + rank,
+                "TUTTI_SIZE",
+                "3",
+                "TUTTI_RENDEZVOUS",
+                "127.0.0.1:" + port,
+                "TUTTI_SECRET",
+                secret);
         return Launch.connect(new Environment(variables), LoopbackJob.withTimeouts(timeout, Duration.ofSeconds(30)));
     }
 
@@ -60,11 +67,17 @@ class StrayConnectionsTest {
 
     private static long sum(Transport transport) {
         Engine engine = new Engine(transport, Settings.DEFAULT);
-        Schedule schedule = Schedule.build(EVERYONE_ADDS, GlobalCall.of(Collective.ALLREDUCE, 3).withCount(1).at(transport.rank()));
+        Schedule schedule = Schedule.build(
+                EVERYONE_ADDS,
+                GlobalCall.of(Collective.ALLREDUCE, 3).withCount(1).at(transport.rank()));
         Signature signature = new Signature("allreduce", 0, "SUM", "LONG", 1, "");
         Routine routine = new Routine(schedule, ElementType.LONG, Reducer.of(Op.SUM, ElementType.LONG), signature);
         long[] sum = new long[1];
-        engine.run(engine.world().context(), routine, View.of(Buf.of(new long[] {transport.rank() + 1})), View.of(Buf.of(sum)));
+        engine.run(
+                engine.world().context(),
+                routine,
+                View.of(Buf.of(new long[] {transport.rank() + 1})),
+                View.of(Buf.of(sum)));
         engine.close();
         return sum[0];
     }
@@ -95,7 +108,9 @@ class StrayConnectionsTest {
             CompletableFuture<Long> first = inBackground(() -> sum(join(0, port.number)));
             try (Socket early = strays(port.number)) {
                 assertEquals(GREETING_BYTES, early.getInputStream().readNBytes(GREETING_BYTES).length);
-                String refusal = assertThrows(TuttiException.class, () -> join(1, port.number, "the secret of another job", Duration.ofMillis(1500)))
+                String refusal = assertThrows(
+                                TuttiException.class,
+                                () -> join(1, port.number, "the secret of another job", Duration.ofMillis(1500)))
                         .getMessage();
                 assertTrue(refusal.contains("did not accept this job's secret"), refusal);
                 assertEquals(-1, early.getInputStream().read(), "a silent caller is dropped in time");
@@ -123,7 +138,9 @@ class StrayConnectionsTest {
             babbling.getOutputStream().write(new byte[64]);
             assertEquals(
                     List.of(6L, 6L),
-                    onThreads(2, other -> sum(Joining.join(other + 1, 3, exchange.apply(other + 1), LoopbackJob.ALL_TCP))));
+                    onThreads(
+                            2,
+                            other -> sum(Joining.join(other + 1, 3, exchange.apply(other + 1), LoopbackJob.ALL_TCP))));
             assertEquals(6, first.join());
             assertEquals(GREETING_BYTES, silent.getInputStream().readAllBytes().length);
             assertEquals(GREETING_BYTES, babbling.getInputStream().readAllBytes().length);

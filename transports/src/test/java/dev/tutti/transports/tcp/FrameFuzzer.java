@@ -29,7 +29,10 @@ public final class FrameFuzzer {
                 var _ = reader.read(heard);
             }
         } catch (IOException expected) {
-            if (heard.frames.stream().mapToInt(frame -> Frames.HEADER_BYTES + frame.length).sum() > input.length) {
+            if (heard.frames.stream()
+                            .mapToInt(frame -> Frames.HEADER_BYTES + frame.length)
+                            .sum()
+                    > input.length) {
                 throw new AssertionError("more was delivered than came", expected);
             }
             return;

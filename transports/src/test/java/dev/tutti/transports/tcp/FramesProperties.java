@@ -52,7 +52,9 @@ class FramesProperties {
                 int offset = random.nextInt(9);
                 byte[] memory = new byte[offset + SIZES[random.nextInt(SIZES.length)]];
                 random.nextBytes(memory);
-                View view = random.nextBoolean() ? View.of(Buf.of(memory)) : View.wrap(arena.allocateFrom(ValueLayout.JAVA_BYTE, memory));
+                View view = random.nextBoolean()
+                        ? View.of(Buf.of(memory))
+                        : View.wrap(arena.allocateFrom(ValueLayout.JAVA_BYTE, memory));
                 while (!writer.send(new Header(), view, offset, memory.length - offset)) {
                     writer.beat();
                 }
@@ -67,7 +69,9 @@ class FramesProperties {
     }
 
     @Property(tries = 30)
-    void memoryThatIsClosedHalfWayDeliversNothingAndSpoilsNoOtherFrame(@ForAll @IntRange(min = 1, max = 9000) int taken) {
+    @SuppressWarnings("MustBeClosedChecker") // The write closes it.
+    void memoryThatIsClosedHalfWayDeliversNothingAndSpoilsNoOtherFrame(
+            @ForAll @IntRange(min = 1, max = 9000) int taken) {
         Trickle wire = new Trickle(new byte[0], () -> taken);
         FrameWriter writer = new FrameWriter(new Windows());
         writer.connect(wire);
@@ -84,8 +88,13 @@ class FramesProperties {
 
     @Example
     void aHeaderOutOfBoundsIsRefusedBeforeItsPayload() {
-        for (int[] fields : new int[][] {{Frames.MAX_PAYLOAD + 1, 0}, {-1, 0}, {Integer.MAX_VALUE, 0}, {0, 257}, {0, -1}}) {
-            byte[] header = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder()).putInt(fields[0]).putInt(fields[1]).array();
+        for (int[] fields :
+                new int[][] {{Frames.MAX_PAYLOAD + 1, 0}, {-1, 0}, {Integer.MAX_VALUE, 0}, {0, 257}, {0, -1}}) {
+            byte[] header = ByteBuffer.allocate(32)
+                    .order(ByteOrder.nativeOrder())
+                    .putInt(fields[0])
+                    .putInt(fields[1])
+                    .array();
             FrameReader reader = new FrameReader(1, new Trickle(header, () -> 32));
             assertThrows(ProtocolException.class, () -> reader.read(new Payloads()));
         }

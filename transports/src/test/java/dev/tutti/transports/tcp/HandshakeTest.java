@@ -81,7 +81,8 @@ class HandshakeTest {
     void anotherVersionIsNamed() throws IOException {
         listener.greet();
         replace(ByteBuffer.wrap(wire.content()).putInt(Integer.BYTES, 77).array());
-        String message = assertThrows(ProtocolException.class, () -> caller.claim(5, 2, KEY)).getMessage();
+        String message = assertThrows(ProtocolException.class, () -> caller.claim(5, 2, KEY))
+                .getMessage();
         assertTrue(message.contains("version 77"), message);
     }
 }

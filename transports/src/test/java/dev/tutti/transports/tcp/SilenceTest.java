@@ -27,7 +27,11 @@ class SilenceTest {
             InetSocketAddress address = (InetSocketAddress) peer.getLocalAddress();
             TcpJob job = new TcpJob(0, Hosts.of(0, 1), List.of(0), 1, _ -> List.of(address), _ -> key, true, 0);
             CompletableFuture<Transport> joined = CompletableFuture.supplyAsync(
-                    () -> TcpTransport.join(job, List.of(), () -> null, LoopbackJob.withTimeouts(Duration.ofSeconds(60), Duration.ofMillis(200))),
+                    () -> TcpTransport.join(
+                            job,
+                            List.of(),
+                            () -> null,
+                            LoopbackJob.withTimeouts(Duration.ofSeconds(60), Duration.ofMillis(200))),
                     work -> new Thread(work).start());
             try (SocketChannel connection = peer.accept()) {
                 Handshake handshake = new Handshake(connection, new SecureRandom());
