@@ -52,7 +52,8 @@ final class Compiler {
                 arguments.elementType(),
                 reducer == null ? null : reducer.onAccumulators(),
                 Signatures.of(arguments, policy(call.collective())),
-                Signatures.typesDifferByPair(arguments));
+                Signatures.typesDifferByPair(arguments),
+                selected.name());
     }
 
     private Contest contest(Arguments arguments, Call call, Selected selected, Routine standIn) {

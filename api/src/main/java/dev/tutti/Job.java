@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// One rank's part in a running job. Any thread may use it.
 ///
@@ -19,11 +20,13 @@ public final class Job implements AutoCloseable {
     final Engine engine;
 
     private final Options options;
+    private final @Nullable Audience audience;
     private final Set<Allocation> allocations = ConcurrentHashMap.newKeySet();
     private final boolean oversubscribed;
     private final Communicator world;
 
-    private Job(Engine engine, Options options) {
+    private Job(Engine engine, Options options, @Nullable Audience audience) {
+        this.audience = audience;
         this.engine = engine;
         this.options = options;
         Transport transport = engine.transport();
@@ -31,6 +34,9 @@ public final class Job implements AutoCloseable {
         Census census = compareSettings(all);
         oversubscribed = IntStream.range(0, all.size()).anyMatch(rank -> census.word(rank, 0) != 0);
         world = new Communicator(new Dispatcher(this, all, options), null);
+        if (audience != null) {
+            audience.rankStarted();
+        }
     }
 
     /// Turns a transport into a running job, which then owns it. Every job starts here. It waits for the other ranks,
@@ -39,14 +45,16 @@ public final class Job implements AutoCloseable {
     /// @param options completed by [Options#forJob()]
     static Job start(Transport transport, Options options) {
         Engine engine;
+        Audience audience;
         try {
-            engine = new Engine(transport, options.engineSettings());
+            audience = Audience.of(transport, options.listeners());
+            engine = new Engine(transport, options.engineSettings(audience));
         } catch (RuntimeException | Error e) {
             transport.close();
             throw e;
         }
         try {
-            return new Job(engine, options);
+            return new Job(engine, options, audience);
         } catch (RuntimeException | Error e) {
             engine.abandon(e);
             throw e;
@@ -70,20 +78,25 @@ public final class Job implements AutoCloseable {
         try {
             engine.abandon(cause);
         } finally {
-            freeAllocations();
+            leave(true);
         }
     }
 
     /// Leaves the job: waits until every other rank has left or died, and frees this rank's communicators, allocations,
     /// threads and files.
     ///
-    /// @throws TuttiException for a mismatch or abort that no call has thrown yet
+    /// @throws TuttiException for a mismatch or abort that no call has thrown yet, or if a listener threw
     @Override
     public void close() {
+        boolean failed = true;
         try {
             engine.close();
+            failed = false;
         } finally {
-            freeAllocations();
+            leave(failed);
+        }
+        if (audience != null) {
+            audience.throwListenersProblem();
         }
     }
 
@@ -107,7 +120,10 @@ public final class Job implements AutoCloseable {
         allocations.remove(allocation);
     }
 
-    private void freeAllocations() {
+    private void leave(boolean failed) {
+        if (audience != null) {
+            audience.rankEnded(failed);
+        }
         List.copyOf(allocations).forEach(Allocation::close);
     }
 

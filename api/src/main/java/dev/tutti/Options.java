@@ -3,6 +3,7 @@ package dev.tutti;
 import dev.tutti.algorithms.Catalogue;
 import dev.tutti.algorithms.Rules;
 import dev.tutti.core.WaitTimeoutException;
+import dev.tutti.core.engine.Observer;
 import dev.tutti.core.engine.Settings;
 import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.Collective;
@@ -13,7 +14,9 @@ import dev.tutti.transports.bootstrap.TcpSettings;
 import dev.tutti.transports.bootstrap.TransportSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -178,6 +181,14 @@ public final class Options {
         return with(Setting.TRANSPORT, enabled ? "tcp" : "");
     }
 
+    /// Adds a listener to each rank of this JVM, made by `factory` as the rank starts. Ranks may differ in this. The
+    /// property `tutti.listener` adds more: it lists public [Listener.Factory] classes, with commas between them.
+    public Options withListener(Listener.Factory factory) {
+        List<Listener.Factory> more = new ArrayList<>(get(Setting.LISTENERS));
+        more.add(Require.given(factory, "factory"));
+        return with(Setting.LISTENERS, List.copyOf(more));
+    }
+
     /// What was set.
     @Override
     public String toString() {
@@ -254,14 +265,20 @@ public final class Options {
                         get(Setting.TRANSPORT).equals("tcp")));
     }
 
-    Settings engineSettings() {
+    List<Listener.Factory> listeners() {
+        List<Listener.Factory> all = new ArrayList<>(get(Setting.LISTENERS));
+        all.addAll(Audience.factoriesNamed(get(Setting.LISTENER_CLASSES)));
+        return all;
+    }
+
+    Settings engineSettings(@Nullable Observer observer) {
         return new Settings(
                 get(Setting.EARLY_BYTES),
                 get(Setting.SCRATCH_BYTES),
                 get(Setting.HISTORY),
                 get(Setting.SLOW_CALL).toNanos(),
                 get(Setting.BACKGROUND_PROGRESS),
-                null);
+                observer);
     }
 
     /// Also looks up every name, so that a mistake shows before a call reaches it.

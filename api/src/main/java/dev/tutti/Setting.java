@@ -52,7 +52,15 @@ record Setting<T>(
     /// The launcher sets it too, to the transport that it has arranged; only `tcp` changes anything.
     static final Setting<String> TRANSPORT = any("transport", true, "", text -> text.toLowerCase(Locale.ROOT));
 
+    static final Setting<String> LISTENER_CLASSES = any("listener", true, "", names -> {
+        var _ = Audience.factoriesNamed(names);
+        return names;
+    });
+    static final Setting<List<Listener.Factory>> LISTENERS = any("listeners", true, List.of(), Audience::factoriesNamed);
+
     static final List<Setting<?>> ALL = List.of(
+            LISTENER_CLASSES,
+            LISTENERS,
             RULES,
             STRICT,
             CALL_TIMEOUT,

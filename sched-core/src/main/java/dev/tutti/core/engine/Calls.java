@@ -94,7 +94,7 @@ final class Calls {
         table.remove(execution);
         execution.release(failure != null);
         if (engine.observer != null) {
-            engine.observer.callEnded(context, execution.call, failure != null);
+            engine.observer.callEnded(context, execution.call, failure == null ? execution.routine : null);
         }
         Ticket ticket = execution.ticket;
         if (ticket == null) {

@@ -47,6 +47,11 @@ public final class Group {
         return name;
     }
 
+    /// The number of ranks, in both groups of an inter-communicator.
+    public int members() {
+        return jobRanks.length;
+    }
+
     /// The rank in the job of a peer.
     public int jobRank(int peer) {
         return jobRanks[peer];

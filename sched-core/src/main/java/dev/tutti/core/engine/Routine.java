@@ -36,25 +36,29 @@ public final class Routine {
     private final int[] receivers;
 
     private final Supplier<Schedule> schedule;
+    private final String algorithm;
 
     /// Prepares `schedule`, which is run as it is. Its elements are of `type`; where blocks may differ in type they
     /// are bytes.
     public Routine(Schedule schedule, ElementType type, @Nullable Reducer reducer, Signature signature) {
-        this(schedule, type, reducer, signature, false);
+        this(schedule, type, reducer, signature, false, "");
     }
 
     /// As the other constructor. With `typedMessages`, each message carries its element type, which `signature` lacks.
+    /// `algorithm` is the name that observers hear.
     public Routine(
             Schedule schedule,
             ElementType type,
             @Nullable Reducer reducer,
             Signature signature,
-            boolean typedMessages) {
+            boolean typedMessages,
+            String algorithm) {
         if (reducer != null && type.bytes() > Transport.MIN_FRAGMENT_LIMIT) {
             throw new IllegalArgumentException("an element of a reduction may have at most "
                     + Transport.MIN_FRAGMENT_LIMIT + " bytes, but " + type + " has " + type.bytes());
         }
         this.schedule = () -> schedule;
+        this.algorithm = algorithm;
         this.type = type;
         this.reducer = reducer;
         this.signature = signature;
@@ -83,6 +87,7 @@ public final class Routine {
         this.steps = steps;
         this.schedule = schedule;
         collective = model.collective;
+        algorithm = model.algorithm;
         type = model.type;
         reducer = model.reducer;
         signature = model.signature;
@@ -127,6 +132,11 @@ public final class Routine {
         return schedule.get();
     }
 
+    /// The name of the algorithm; empty for the library's own exchanges.
+    public String algorithm() {
+        return algorithm;
+    }
+
     /// What the ranks must agree on.
     public Signature signature() {
         return signature;
@@ -134,7 +144,7 @@ public final class Routine {
 
     /// The same type, operation and signature for another schedule.
     Routine with(Schedule other) {
-        return new Routine(other, type, reducer, signature, typedBlocks);
+        return new Routine(other, type, reducer, signature, typedBlocks, algorithm);
     }
 
     /// The step that receives a message, or [#NO_STEP].

@@ -159,6 +159,21 @@ public final class GlobalCall {
         return root;
     }
 
+    /// The length of the vector, or of each block that has no length of its own.
+    public long count() {
+        return count;
+    }
+
+    /// The block length of each process, if [#withCounts] gave them and the collective heeds them.
+    public Optional<Counts> counts() {
+        return Optional.ofNullable(unevenCounts());
+    }
+
+    /// The block length of each pair, if [#withPairCounts] gave them and the collective has uneven blocks.
+    public Optional<PairCounts> pairCounts() {
+        return Optional.ofNullable(collective.isUneven() ? perPair : null);
+    }
+
     /// The process that `process` knows as `peer`.
     public int processOf(int process, int peer) {
         return isLow(process) ? peer : (peer + hosts.ranks()) % processes();

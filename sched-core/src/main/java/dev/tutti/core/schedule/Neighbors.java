@@ -42,6 +42,15 @@ public final class Neighbors {
         return new Neighbors(neighbors, neighbors, true);
     }
 
+    /// Neighbours in a grid, as listed: for each dimension the lower one, then the higher.
+    public static Neighbors inGrid(int[] neighbors) {
+        if (neighbors.length % 2 != 0) {
+            throw new IllegalArgumentException("a grid has two neighbours in each dimension, not " + neighbors.length);
+        }
+        int[] copy = neighbors.clone();
+        return new Neighbors(copy, copy, true);
+    }
+
     /// The number of sources, missing ones included.
     public int inDegree() {
         return sources.length;

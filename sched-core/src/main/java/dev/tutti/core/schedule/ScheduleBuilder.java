@@ -183,6 +183,21 @@ public final class ScheduleBuilder implements Messaging {
                 new Schedule.Listening(Arrays.stream(peers).map(this::outerPeer).toArray(), atLeast, next);
     }
 
+    /// Makes the vertices and edges of `whole`, which has one stage and no notes, all that this builder builds. Nothing
+    /// is inferred or checked, so verify it first.
+    public void adopt(Schedule whole) {
+        if (!outermost || draft.size() > 0 || draft.scratchLength > 0 || draft.history != null) {
+            throw new IllegalStateException("a finished schedule cannot be part of another");
+        }
+        if (whole.listens() || whole.notes().length > 0) {
+            throw new IllegalArgumentException("a schedule in stages cannot be adopted");
+        }
+        draft.scratchLength = whole.scratchLength();
+        for (int v = 0; v < whole.size(); v++) {
+            draft.add(whole.vertex(v), whole.predecessors(v));
+        }
+    }
+
     Schedule finish() {
         return draft.build();
     }

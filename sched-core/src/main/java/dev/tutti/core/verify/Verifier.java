@@ -57,6 +57,20 @@ public final class Verifier {
                 : examine(goal, schedules, false);
     }
 
+    /// One run of a call in stages, in which all ranks arrive together: each process's
+    /// [unrolled][Schedule#unrolled()] schedule.
+    ///
+    /// @throws IllegalArgumentException if that run does not end
+    public static List<Schedule> sampleRun(GlobalCall call, List<Schedule> firstStages) {
+        try {
+            return Arrivals.lastStages(call, firstStages, 0).stream()
+                    .map(Schedule::unrolled)
+                    .toList();
+        } catch (Rejection rejection) {
+            throw new IllegalArgumentException(rejected(call, rejection).toString(), rejection);
+        }
+    }
+
     private static Report verify(Goal goal, Algorithm algorithm, UnaryOperator<Schedule> view) {
         Optional<Report> refusal = refusal(goal.definition(), algorithm);
         if (refusal.isPresent()) {

@@ -1,0 +1,147 @@
+package dev.tutti;
+
+import dev.tutti.core.TuttiException;
+import dev.tutti.core.engine.Context;
+import dev.tutti.core.engine.Observer;
+import dev.tutti.core.engine.Routine;
+import dev.tutti.core.engine.Signature;
+import dev.tutti.core.transport.Pacing;
+import dev.tutti.core.transport.Transport;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// Turns what one rank's engine observes into events for its listeners. The exchange by which ranks join is left out.
+final class Audience implements Observer {
+    private record Key(long context, long call) {}
+
+    private static final class Running {
+        final CallEvent start;
+        long bytesSent;
+
+        Running(CallEvent start) {
+            this.start = start;
+        }
+    }
+
+    private final Pacing clock;
+    private final List<Listener> listeners = new ArrayList<>();
+    private final Map<Key, Running> running = new HashMap<>();
+    private boolean open;
+    private @Nullable Throwable problem;
+
+    private Audience(Pacing clock) {
+        this.clock = clock;
+    }
+
+    /// Null if there is nobody to tell.
+    static @Nullable Audience of(Transport transport, List<Listener.Factory> factories) {
+        if (factories.isEmpty()) {
+            return null;
+        }
+        Audience audience = new Audience(transport.pacing());
+        for (Listener.Factory factory : factories) {
+            Listener listener = factory.listenTo(transport.rank(), transport.hosts().ranks());
+            audience.listeners.add(Require.given(listener, "listener"));
+        }
+        return audience;
+    }
+
+    static List<Listener.Factory> factoriesNamed(String classNames) {
+        if (classNames.isEmpty()) {
+            return List.of(); // Most jobs, which need not start up streams.
+        }
+        return Arrays.stream(classNames.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .map(Audience::factoryNamed)
+                .toList();
+    }
+
+    private static Listener.Factory factoryNamed(String name) {
+        try {
+            return Class.forName(name, true, Thread.currentThread().getContextClassLoader())
+                    .asSubclass(Listener.Factory.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new IllegalArgumentException(
+                    name + " is not a public Listener.Factory with a public constructor: " + e, e);
+        }
+    }
+
+    void rankStarted() {
+        long now = clock.nanoTime();
+        synchronized (this) {
+            open = true;
+            tell(listener -> listener.rankStarted(now));
+        }
+    }
+
+    void rankEnded(boolean failed) {
+        long now = clock.nanoTime();
+        synchronized (this) {
+            tell(listener -> listener.rankEnded(now, failed));
+            open = false;
+        }
+    }
+
+    synchronized void throwListenersProblem() {
+        Throwable first = problem;
+        problem = null;
+        if (first != null) {
+            throw new TuttiException("a listener threw " + first, first);
+        }
+    }
+
+    @Override
+    public synchronized void callStarted(Context context, long call, Signature signature, Routine routine) {
+        CallEvent start = new CallEvent(context, call, signature.collective(), routine.algorithm(), clock.nanoTime());
+        running.put(new Key(context.id(), call), new Running(start));
+        tell(listener -> listener.callStarted(start));
+    }
+
+    @Override
+    public synchronized void callEnded(Context context, long call, @Nullable Routine last) {
+        Running ended = running.remove(new Key(context.id(), call));
+        if (ended != null) {
+            String algorithm = last == null || last.algorithm().isEmpty() ? ended.start.algorithm() : last.algorithm();
+            CallEvent end = new CallEvent(ended.start, algorithm, clock.nanoTime(), ended.bytesSent, last == null);
+            tell(listener -> listener.callEnded(end));
+        }
+    }
+
+    @Override
+    public synchronized void sent(int peer, long context, long call, int ordinal, long bytes) {
+        MessageEvent message = new MessageEvent(clock.nanoTime(), peer, context, call, ordinal, bytes);
+        Running owner = message.isPointToPoint() ? null : running.get(new Key(context, call));
+        if (owner != null) {
+            owner.bytesSent += bytes;
+        }
+        tell(listener -> listener.sent(message));
+    }
+
+    @Override
+    public synchronized void received(int peer, long context, long call, int ordinal, long bytes) {
+        MessageEvent message = new MessageEvent(clock.nanoTime(), peer, context, call, ordinal, bytes);
+        tell(listener -> listener.received(message));
+    }
+
+    /// Nothing that a listener throws may reach the engine, which is in the middle of a change.
+    private void tell(Consumer<Listener> event) {
+        for (Iterator<Listener> each = listeners.iterator(); open && each.hasNext(); ) {
+            try {
+                event.accept(each.next());
+            } catch (RuntimeException | Error e) {
+                each.remove();
+                problem = problem == null ? e : problem;
+            }
+        }
+    }
+}
