@@ -22,6 +22,7 @@
     <module>transports</module>
     <module>api</module>
     <module>testkit</module>
+    <module>inspect</module>
     <module>examples</module>
     <module>cli</module>
     <module>spark</module>
@@ -63,6 +64,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-inspect</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,6 +22,10 @@
       <artifactId>tutti-examples</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-inspect</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

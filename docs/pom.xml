@@ -23,6 +23,11 @@
       <artifactId>tutti-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-inspect</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

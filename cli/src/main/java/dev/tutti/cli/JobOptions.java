@@ -49,6 +49,11 @@ final class JobOptions {
     }
 
     Job newJob() {
+        List<String> all = allJvmOptions();
+        return new Job(ranks, transport).jvmOptions(all);
+    }
+
+    List<String> allJvmOptions() {
         var all = new ArrayList<>(jvmOptions);
         if (transport != Transport.SIM && (seed != null || platform != null)) {
             throw new IllegalArgumentException("--seed and --platform need --transport sim");
@@ -61,6 +66,6 @@ final class JobOptions {
             all.add("-Dtutti.platform=" + platform);
         }
         properties.forEach((name, value) -> all.add("-D" + name + "=" + value));
-        return new Job(ranks, transport).jvmOptions(all);
+        return all;
     }
 }

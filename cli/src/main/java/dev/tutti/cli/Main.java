@@ -39,6 +39,7 @@ public final class Main {
             BenchCommand.class,
             VerifyCommand.class,
             ListCommand.class,
+            ShowCommand.class,
             SimulateCommand.class,
             TuneCommand.class);
 

@@ -12,8 +12,10 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /// `tutti run`: starts a class, a source file or an example as a job.
 @Command(
@@ -24,11 +26,19 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  tutti run -n 4 nas-ft A",
             "  tutti run -n 8 --transport threads --tag-output Sum.java",
+            "  tutti run -n 4 --profile --trace is.json nas-is S",
             "  tutti run -n 2 -J-Xmx4g -cp app.jar com.example.Solver input.dat"
         })
 final class RunCommand implements Callable<Integer> {
     @Mixin
     JobOptions options = new JobOptions();
+
+    @Mixin
+    TraceOptions traceOptions = new TraceOptions();
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
 
     @Option(
             names = {"-cp", "--class-path", "-classpath"},
@@ -51,8 +61,10 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (Job job = options.newJob()) {
-            job.tagOutput(tagOutput).run(program(job));
+        try (var tracing = new Tracing(traceOptions, spec.commandLine().getOut(), spec.commandLine().getErr());
+                Job job = options.newJob()) {
+            Program program = program(job);
+            job.jvmOptions(tracing.start(options.allJvmOptions())).tagOutput(tagOutput).run(program);
         }
         return 0;
     }

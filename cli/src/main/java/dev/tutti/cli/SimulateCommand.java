@@ -9,6 +9,7 @@ import dev.tutti.cli.simulate.Ranking;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.inspect.Inspection;
 import dev.tutti.network.Network;
 import dev.tutti.network.Platform;
 import java.io.IOException;
@@ -16,7 +17,10 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +46,7 @@ final class SimulateCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE", description = "The collective, such as allreduce.")
+    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE", description = "The collective, or a JSON file of schedules.")
     @Nullable
     String collective;
 
@@ -100,6 +104,11 @@ final class SimulateCommand implements Callable<Integer> {
             refuseWithBatch();
             return new Batch(predictor, costs::on).answer(batch, out) ? 0 : 1;
         }
+        Optional<Path> file = Optional.ofNullable(collective).flatMap(ShowCommand::scheduleFile);
+        if (file.isPresent()) {
+            predictFile(file.get(), out);
+            return 0;
+        }
         if (collective == null || ranks == null || platform == null) {
             throw new ParameterException(spec.commandLine(), "give COLLECTIVE, -n N and --platform FILE, or --batch FILE");
         }
@@ -119,6 +128,20 @@ final class SimulateCommand implements Callable<Integer> {
             Files.writeString(chart, Chart.of(predictor, network, call, names).toSvg());
         }
         return 0;
+    }
+
+    private void predictFile(Path file, PrintWriter out) {
+        boolean describesCall = Stream.of("-n", "--algorithm", "--count", "--root", "--ranks-per-host", "--chart")
+                .anyMatch(spec.commandLine().getParseResult()::hasMatchedOption);
+        if (platform == null || describesCall) {
+            throw new ParameterException(spec.commandLine(), "a file of schedules takes only --platform FILE and the network's costs");
+        }
+        Inspection loaded = Inspection.read(file);
+        Network network = costs.on(Platform.read(platform));
+        var row = new Ranking.Row("from the file", network.predict(loaded.call(), loaded.algorithm()));
+        out.println(loaded.call() + ", on " + network.platform());
+        new Ranking(List.of(row), Map.of()).print(out);
+        out.flush();
     }
 
     private void refuseWithBatch() {

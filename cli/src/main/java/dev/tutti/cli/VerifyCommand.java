@@ -7,10 +7,13 @@ import dev.tutti.cli.verify.Tally;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.verify.Report;
+import dev.tutti.inspect.Inspection;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
@@ -42,7 +45,7 @@ final class VerifyCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE", description = "Only this collective.")
+    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE|FILE", description = "Only this collective, or a JSON file of schedules.")
     @Nullable
     String collective;
 
@@ -58,6 +61,10 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Optional<Path> file = Optional.ofNullable(collective).flatMap(ShowCommand::scheduleFile);
+        if (file.isPresent()) {
+            return verifyFile(file.get());
+        }
         List<Integer> rankCounts = rankCounts();
         Catalogue catalogue = Catalogue.standard();
         List<Tally> tallies;
@@ -80,6 +87,23 @@ final class VerifyCommand implements Callable<Integer> {
         out.println(passed + " passed, " + failed + " failed");
         out.flush();
         return failed == 0 && passed > 0 ? 0 : 1;
+    }
+
+    private int verifyFile(Path file) {
+        if (algorithm != null || spec.commandLine().getParseResult().hasMatchedOption("--ranks")) {
+            throw new IllegalArgumentException("--algorithm and --ranks do not go with a file");
+        }
+        Inspection loaded = Inspection.read(file);
+        List<Report> reports = new ArrayList<>(List.of(loaded.verify()));
+        if (adjoint && reports.getFirst().passed()) {
+            reports.add(loaded.transposed().verify());
+        }
+        PrintWriter out = spec.commandLine().getOut();
+        reports.forEach(report -> out.println((report.passed() ? "" : "FAILED ") + report));
+        long passed = reports.stream().filter(Report::passed).count();
+        out.println(passed + " passed, " + (reports.size() - passed) + " failed");
+        out.flush();
+        return passed == reports.size() ? 0 : 1;
     }
 
     private List<Integer> rankCounts() {

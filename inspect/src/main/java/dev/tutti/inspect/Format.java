@@ -1,0 +1,39 @@
+package dev.tutti.inspect;
+
+import dev.tutti.inspect.view.DotGraph;
+import dev.tutti.inspect.view.LanePicture;
+import dev.tutti.inspect.view.Page;
+import dev.tutti.inspect.view.Subject;
+import dev.tutti.inspect.view.TextTable;
+import java.util.List;
+import java.util.Locale;
+
+/// What an [Inspection] exports to. All but [#JSON] summarise large schedules.
+public enum Format {
+    /// Tables for a terminal.
+    TEXT,
+    /// A graph for Graphviz.
+    DOT,
+    /// The versioned format that [Inspection#read] loads.
+    JSON,
+    /// A picture with a lane for each rank.
+    SVG,
+    /// One page, which needs no network, that steps through the call.
+    HTML;
+
+    String draw(List<Subject> subjects) {
+        return switch (this) {
+            case TEXT -> TextTable.of(subjects);
+            case DOT -> DotGraph.of(subjects);
+            case SVG -> LanePicture.of(subjects);
+            case HTML -> Page.of(subjects);
+            case JSON -> throw new IllegalArgumentException("a JSON file holds one set of schedules, not two");
+        };
+    }
+
+    /// The name in lower case.
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

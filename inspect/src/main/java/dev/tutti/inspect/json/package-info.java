@@ -1,0 +1,5 @@
+/// The JSON format of schedules.
+@NullMarked
+package dev.tutti.inspect.json;
+
+import org.jspecify.annotations.NullMarked;
