@@ -2,10 +2,15 @@ package dev.tutti.core.engine;
 
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.transport.Header;
+import dev.tutti.core.transport.Transport;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +39,11 @@ final class Groups {
         Group group = new Group(id, name, jobRanks, localSize, engine.rank, engine.dead.length);
         open.put(id, group.context);
         Failure failure = foretold.remove(id);
-        failure = failure != null ? failure : engine.membership.deathAmong(jobRanks);
+        Failure death = engine.membership.deathAmong(jobRanks);
         if (failure != null) {
-            failHere(group, failure);
+            fail(group, failure);
+        } else if (death != null) {
+            failHere(group, death);
         }
         return group;
     }
@@ -66,7 +73,11 @@ final class Groups {
     boolean mayStillStart(Arrival message) {
         Context context = find(message.context);
         if (context == null) {
-            return !engine.membership.isLeaving();
+            if (engine.membership.isLeaving()) {
+                engine.inquiries.returnUnclaimed(message);
+                return false;
+            }
+            return !isDisowned(message.context);
         }
         if (context.group.failure != null) {
             return false;
@@ -126,6 +137,13 @@ final class Groups {
         }
     }
 
+    /// Fails the communicator of a call that was reading a peer's memory in place when the peer closed it.
+    void abortFor(int jobRank, Operation operation, Throwable cause) {
+        Group group = operation.group();
+        String message = group.describe(jobRank) + " closed the memory of " + operation.describe() + ": " + cause;
+        fail(group, new Failure(Failure.Kind.ABORT, jobRank, message, null));
+    }
+
     void mismatch(Group group, String message) {
         fail(group, new Failure(Failure.Kind.MISMATCH, engine.rank, message, null));
     }
@@ -143,21 +161,55 @@ final class Groups {
         Failure failure = parent.failure;
         if (failure != null) {
             remember(disowned, id, failure);
-            if (foretold.remove(id) == null) {
-                announce(parent, id, failure);
-            }
+            dropMessages(id);
+            foretold.remove(id);
+            announce(parent, id, failure);
             engine.rollCalls.declineHopeless();
         }
     }
 
     boolean isDisowned(long id) {
-        return disowned.containsKey(id);
+        return !disowned.isEmpty() && disowned.containsKey(id);
+    }
+
+    void onDeadPlans(byte[] ids) {
+        for (LongBuffer plans = ByteBuffer.wrap(ids).asLongBuffer(); plans.hasRemaining(); ) {
+            long id = plans.get();
+            if (find(id) == null) {
+                dropMessages(id);
+            }
+        }
+    }
+
+    /// Frees the messages, and so their senders' credit, of a context that this rank will never use.
+    private void dropMessages(long id) {
+        engine.calls.unstarted().stream()
+                .filter(unstarted -> unstarted.contextId == id)
+                .forEach(engine.calls::dropWaiting);
+        engine.mailboxes.drop(id);
+    }
+
+    /// A rank that had not made a plan when its communicator failed cannot tell whose its messages are.
+    private void announceDeadPlans(Group group) {
+        Header header = new Header().set(Kinds.DEAD_PLANS, 0, 0, 0, 0);
+        Stream.concat(group.plans.stream(), retired.values().stream())
+                .filter(plan -> plan.group == group && plan != group.context && plan.nextCall > 0)
+                .map(plan -> plan.id)
+                .sorted()
+                .gather(Gatherers.windowFixed(Transport.MIN_FRAGMENT_LIMIT / Long.BYTES))
+                .forEach(ids -> {
+                    ByteBuffer payload = ByteBuffer.allocate(ids.size() * Long.BYTES);
+                    ids.forEach(payload::putLong);
+                    tellOthers(group, header, payload.array());
+                });
     }
 
     /// Tells the other members of `group` that the communicator `id` has failed.
     private void announce(Group group, long id, Failure failure) {
-        byte[] payload = Payloads.encode(failure::write);
-        Header header = new Header().set(Kinds.ABORT, id, 0, 0, 0);
+        tellOthers(group, new Header().set(Kinds.ABORT, id, 0, 0, 0), Payloads.encode(failure::write));
+    }
+
+    private void tellOthers(Group group, Header header, byte[] payload) {
         for (int member : group.jobRanks) {
             if (member != engine.rank) {
                 engine.outbox.sendBytes(member, header, payload);
@@ -170,7 +222,8 @@ final class Groups {
         if (context == null) {
             remember(foretold, id, failure);
         } else {
-            failHere(context.group, failure);
+            // Passing it on puts it ahead of whatever this rank does about it, such as leaving.
+            fail(context.group, failure);
         }
     }
 
@@ -199,6 +252,7 @@ final class Groups {
         group.failure = failure;
         engine.calls.fail(group, failure);
         engine.mailboxes.fail(group, failure);
+        announceDeadPlans(group);
         unheard.removeIf(earlier -> !earlier.isUnheard());
         if (unheard.size() < REMEMBERED) {
             unheard.add(failure);

@@ -39,13 +39,15 @@ final class Inbox implements FrameSink {
             case Kinds.FETCH, Kinds.DATA, Kinds.READ, Kinds.CONFIRM, Kinds.CONFIRMED ->
                 engine.wire.onFrame(peer, header, payload, offset, bytes);
             case Kinds.CREDIT -> engine.credits.regain(peer, header.call);
-            case Kinds.QUERY -> engine.inquiries.onQuery(peer, header);
+            case Kinds.QUERY -> engine.inquiries.onQuery(peer, header, Payloads.open(payload, offset, bytes).readLong());
+            case Kinds.DEAD_PLANS -> engine.groups.onDeadPlans(Payloads.copy(payload, offset, bytes));
             case Kinds.ANSWER ->
                 engine.inquiries.onAnswer(peer, header, Answer.read(Payloads.open(payload, offset, bytes)));
             case Kinds.ABORT ->
                 engine.groups.onAbort(header.context, Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.DEAD -> engine.membership.onDeath(Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.ROLL_CALL -> engine.rollCalls.onFrame(peer, header, Payloads.copy(payload, offset, bytes));
+            case Kinds.UNCLAIMED -> engine.inquiries.onUnclaimed(peer, header);
             case Kinds.LEAVE -> engine.membership.onLeave(peer);
             case Kinds.BYE -> engine.membership.onBye(peer);
             default -> throw new IOException("unknown kind " + header.kind);

@@ -2,7 +2,7 @@ package dev.tutti.core.engine;
 
 import dev.tutti.core.ElementType;
 import dev.tutti.core.engine.Answer.Standing;
-import dev.tutti.core.memory.View;
+
 import dev.tutti.core.transport.Header;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,24 @@ final class Inquiries {
                 message.bytes,
                 running == null ? 0 : running.expectedBlockType(message.source, message.ordinal),
                 running == null ? engine.history.of(context.id, message.call) : running.signature));
-        query(message.source, context.id, message.call, DISPUTED, message.fingerprint);
+        query(message.source, context, message.call, DISPUTED, message.fingerprint);
+    }
+
+    /// Leaves it to the sender to report a message of a context that this rank is leaving without having made.
+    void returnUnclaimed(Arrival message) {
+        engine.outbox.sendControl(message.source, Kinds.UNCLAIMED, message.context, message.call);
+    }
+
+    void onUnclaimed(int jobRank, Header about) {
+        Context context = engine.groups.find(about.context);
+        if (context != null) {
+            Group group = context.group;
+            engine.groups.mismatch(
+                    group,
+                    context.describe(about.call) + ": " + group.describe(engine.rank) + " called "
+                            + remembered(engine.history.of(about.context, about.call)) + ", but "
+                            + group.describe(jobRank) + " left the job without making that call");
+        }
     }
 
     /// Whether a mismatch has been seen and not yet reported.
@@ -66,25 +83,27 @@ final class Inquiries {
 
     /// Asks `jobRank` about a call that is slow.
     void ask(int jobRank, Execution execution) {
-        query(jobRank, execution.contextId, execution.call, 0, 0);
+        query(jobRank, execution.context, execution.call, 0, 0);
     }
 
-    private void query(int jobRank, long context, long call, int flag, int fingerprint) {
-        engine.outbox.send(
-                jobRank, header.set(Kinds.QUERY, context, call, flag, fingerprint), View.EMPTY, 0, 0, null, 0);
+    /// It names the communicator too, since the peer may not have made the plan that the call belongs to.
+    private void query(int jobRank, Context context, long call, int flag, int fingerprint) {
+        byte[] communicator = Payloads.encode(out -> out.writeLong(context.group.context.id));
+        engine.outbox.sendBytes(jobRank, header.set(Kinds.QUERY, context.id, call, flag, fingerprint), communicator);
     }
 
-    void onQuery(int asker, Header query) {
-        Context context = engine.groups.find(query.context);
-        if (context != null && context.group.failure != null) {
+    void onQuery(int asker, Header query, long communicatorId) {
+        Context communicator = engine.groups.find(communicatorId);
+        if (communicator == null ? engine.groups.isDisowned(communicatorId) : communicator.group.failure != null) {
             // The asker is about to hear of the failure, which says more.
             return;
         }
-        byte[] answer = Payloads.encode(answer(asker, query, context)::write);
+        byte[] answer = Payloads.encode(answer(asker, query, communicator)::write);
         engine.outbox.sendBytes(asker, header.set(Kinds.ANSWER, query.context, query.call, query.ordinal, 0), answer);
     }
 
-    private Answer answer(int asker, Header query, @Nullable Context context) {
+    private Answer answer(int asker, Header query, @Nullable Context communicator) {
+        Context context = engine.groups.find(query.context);
         Execution running = running(query.context, query.call);
         if (running != null) {
             int peer = running.group().peerOf(asker);
@@ -96,7 +115,8 @@ final class Inquiries {
             past = past == null && query.ordinal == DISPUTED ? engine.history.withFingerprint(query.fingerprint) : past;
             return new Answer(Standing.FINISHED, past, Answer.UNKNOWN, "");
         }
-        if (engine.membership.isLeaving() || (context != null && context.closed)) {
+        Context nearest = context != null ? context : communicator;
+        if (engine.membership.isLeaving() || (nearest != null && nearest.closed)) {
             return new Answer(Standing.CLOSED, null, 0, engine.membership.isLeaving() ? "left the job" : "closed it");
         }
         return new Answer(Standing.NOT_ENTERED, null, 0, engine.activity());
@@ -172,6 +192,10 @@ final class Inquiries {
         if (difference != null) {
             engine.groups.mismatch(group, execution.context.describe(execution.call) + ": " + difference);
         } else if (answer.standing() == Standing.CLOSED) {
+            if (execution.busyPeers().noneMatch(busy -> busy == peer)) {
+                // It may have done its part so long ago that it has forgotten; if not, whoever needs it will ask.
+                return;
+            }
             String message = execution.describe() + ": " + group.describe(jobRank) + " " + answer.instead()
                     + " without making the call";
             engine.groups.fail(group, new Failure(Failure.Kind.DEATH, jobRank, message, null));

@@ -37,6 +37,10 @@ final class Kinds {
     static final int BYE = 15;
     /// A word of a [RollCall], whose communicator is the context and whose number is the call.
     static final int ROLL_CALL = 16;
+    /// Lists plans of a communicator that has failed, for ranks that hold messages for them but never made them.
+    static final int DEAD_PLANS = 17;
+    /// Says that the sender is leaving with a message for the call that the header names, whose plan it never made.
+    static final int UNCLAIMED = 18;
 
     private Kinds() {}
 }

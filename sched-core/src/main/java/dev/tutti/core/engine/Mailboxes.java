@@ -103,6 +103,8 @@ final class Mailboxes {
         Context context = engine.groups.find(message.context);
         if (context != null && (context.closed || context.group.failure != null)) {
             refuse(context.group, message);
+        } else if (context == null && engine.groups.isDisowned(message.context)) {
+            engine.wire.discard(message);
         } else {
             mailbox(message.context).unexpected.addLast(engine.arrivals.keep(message, payload, offset));
         }
@@ -177,6 +179,16 @@ final class Mailboxes {
         }
         if (mailbox != null && mailbox.posted.isEmpty()) {
             byContext.remove(group.context.id);
+        }
+    }
+
+    /// Drops the messages for a communicator that this rank will never have.
+    void drop(long context) {
+        Mailbox mailbox = byContext.remove(context);
+        while (mailbox != null && !mailbox.unexpected.isEmpty()) {
+            Arrival kept = mailbox.unexpected.removeFirst();
+            engine.wire.discard(kept);
+            engine.arrivals.release(kept);
         }
     }
 

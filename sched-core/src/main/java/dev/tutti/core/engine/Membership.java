@@ -95,6 +95,10 @@ final class Membership {
         }
         engine.mailboxes.pending().forEach(this::abandon);
         engine.groups.all().forEach(engine.groups::close);
+        for (Execution unstarted : engine.calls.unstarted()) {
+            engine.inquiries.returnUnclaimed(unstarted.early.first());
+            engine.calls.dropWaiting(unstarted);
+        }
         tellAll(Kinds.LEAVE);
     }
 

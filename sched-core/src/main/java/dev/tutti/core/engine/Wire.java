@@ -194,7 +194,11 @@ final class Wire {
                 owner.absorb(transfer.part, transfer.done, from, offset, bytes);
             }
         } catch (RuntimeException | Error e) {
-            engine.groups.abort(owner, e);
+            if (transfer.state == State.READING && !transfer.source.alive()) {
+                engine.groups.abortFor(transfer.peer, owner, e);
+            } else {
+                engine.groups.abort(owner, e);
+            }
             return false;
         }
         transfer.done += bytes;

@@ -38,6 +38,8 @@ public final class World implements Baton.Driver {
 
     /// The engines get this many looks at their stalled calls, in which to find a mismatch, before it is a deadlock.
     private static final int LOOKS = 4;
+    /// The wait before the last of them: an engine asks about a call that has long been stalled only once a second.
+    private static final long LAST_LOOK_PAUSE = Timeline.ticks(1.05);
 
     /// So many false tests and timeouts in a row, with nothing under way, are a deadlock too.
     private static final int FRUITLESS_POLLS = 200_000;
@@ -308,6 +310,7 @@ public final class World implements Baton.Driver {
         }
         // While work is under way the looks grow rarer, so a long computation costs little real time.
         long pause = quiet && looks < LOOKS ? lookPeriod : Math.max(lookPeriod, lastLook / 2);
+        pause = quiet && looks == LOOKS - 1 ? Math.max(pause, LAST_LOOK_PAUSE) : pause;
         long since = quiet ? Math.max(lastLook, lastProgress) : lastLook;
         long nextLook = Math.max(timeline.now(), since + Math.min(pause, Timeline.NEVER - 1 - since));
         if (nextLook >= fabric.next()) {
