@@ -21,6 +21,10 @@ final class Algorithms {
                 .toList());
     }
 
+    static List<String> namesOf(Collective collective) {
+        return of(collective).stream().map(CatalogueEntry::name).toList();
+    }
+
     /// Whether this is the refusal of a forced algorithm, which all ranks get alike.
     static boolean isDeclined(IllegalArgumentException refusal) {
         return String.valueOf(refusal.getMessage()).contains("cannot run");

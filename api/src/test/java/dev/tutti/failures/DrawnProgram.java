@@ -2,7 +2,7 @@ package dev.tutti.failures;
 
 import dev.tutti.Options;
 import dev.tutti.Simulation;
-import dev.tutti.algorithms.CatalogueEntry;
+
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
@@ -107,7 +107,7 @@ final class DrawnProgram {
     }
 
     private String drawAlgorithm(Collective collective) {
-        return oneOf(Algorithms.of(collective).stream().map(CatalogueEntry::name).toList());
+        return oneOf(Algorithms.namesOf(collective));
     }
 
     private boolean admitsFault(Collective collective) {

@@ -115,11 +115,12 @@ class InjectedFaultsProperties {
             return;
         }
         if (program.fault == Fault.LEAVES) {
-            // A rank that only sends in the call, or takes no part in it, has nothing to report.
+            // Only the ranks that run into a departure need hear of it.
             assertTrue(all.stream().anyMatch(rank -> !rank.caught.isEmpty()), "nobody noticed that the culprit left");
             return;
         }
-        for (int rank : concerned(program)) {
+        // To shrink is to accept an abort.
+        for (int rank : program.shrinks && !program.fault.isMismatch() ? List.of(program.culprit) : concerned(program)) {
             List<Caught> caught = all.get(rank).caught;
             assertFalse(caught.isEmpty(), "rank " + rank + " never heard");
             if (program.strict && program.fault.isMismatch()) {

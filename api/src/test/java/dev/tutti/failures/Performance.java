@@ -95,7 +95,7 @@ final class Performance {
                 ? step.exercise().with(Op.ofInts("add", this::addOrThrow).commutative())
                 : step.exercise();
         Exercise.Part part = exercise.partOf(comm.rank(), comm.size());
-        // Blocks of a `v` form that are too short or long for the culprit are its own affair.
+        // MPI defines no result for the mistaken call.
         boolean checked = !(faulty && rank == program.culprit && program.fault.isMismatch());
         attempt(step.communicator(), index, () -> {
             Runnable wait = startForced(comm, step, part, faulty);

@@ -24,6 +24,7 @@ final class Processes implements AutoCloseable {
     private final List<Process> processes = new ArrayList<>();
     private final List<BlockingQueue<String>> lines = new ArrayList<>();
     private final List<String> cards = new ArrayList<>();
+    private int introduced;
 
     /// Starts the ranks, which join once they are given the cards.
     Processes(Venue venue, int ranks, Path shmDirectory, String program, String... flags) throws IOException {
@@ -69,14 +70,14 @@ final class Processes implements AutoCloseable {
         }
     }
 
-    /// Lets the ranks below `end` join.
+    /// Lets the ranks below `end` join, if they have not.
     void introduce(int end) throws IOException, InterruptedException {
         while (cards.size() < processes.size()) {
             cards.add(expect(cards.size(), "card "));
         }
-        for (int rank = 0; rank < end; rank++) {
+        for (; introduced < end; introduced++) {
             for (String card : cards) {
-                tell(rank, card);
+                tell(introduced, card);
             }
         }
     }

@@ -78,11 +78,11 @@ final class RankPrograms {
 
     /// Sums 1 MiB of ones until a rank fails. A rank that is sent a line exits between two calls.
     private void loop(Communicator world) {
-        int[] ones = filled(1 << 18, 1);
-        int[] wanted = filled(ones.length, world.size());
+        int[] ones = Ints.filled(1 << 18, 1);
+        int[] wanted = Ints.filled(ones.length, world.size());
         RankFailedException failure = assertThrows(RankFailedException.class, () -> {
             for (int call = 0; input.isEmpty(); call++) {
-                int[] sum = filled(ones.length, -1);
+                int[] sum = Ints.filled(ones.length, -1);
                 CallForm.values()[call % 3].call(world, Collective.ALLREDUCE, Buf.of(ones), Buf.of(sum), Op.SUM);
                 assertArrayEquals(wanted, sum);
                 if (call == 2) {
@@ -147,9 +147,9 @@ final class RankPrograms {
                 most = Math.max(most, Insides.earlyBytes(world));
             }
         }
-        Buf ones = Buf.of(filled(256, 1));
+        Buf ones = Buf.of(Ints.filled(256, 1));
         int[] sum = new int[256];
-        int[] fours = filled(256, 4);
+        int[] fours = Ints.filled(256, 4);
         for (int call = 0; call < 200_000; call++) {
             Arrays.fill(sum, -1);
             four.reduce(ones, Buf.of(sum), Op.SUM, 0);
@@ -169,11 +169,5 @@ final class RankPrograms {
         }
         world.barrier();
         IO.println("used " + (LongStream.of(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum() - before));
-    }
-
-    private static int[] filled(int length, int value) {
-        int[] values = new int[length];
-        Arrays.fill(values, value);
-        return values;
     }
 }

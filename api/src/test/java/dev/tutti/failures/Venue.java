@@ -5,7 +5,7 @@ import dev.tutti.Job;
 import dev.tutti.Options;
 import dev.tutti.Simulation;
 import dev.tutti.Tutti;
-import dev.tutti.algorithms.CatalogueEntry;
+
 import dev.tutti.core.schedule.Collective;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,8 +40,7 @@ enum Venue {
 
     /// Runs `scenario` in every form, by the default rules and with every algorithm that accepts it.
     void sweep(int ranks, Collective collective, BiConsumer<Communicator, CallForm> scenario) {
-        List<String> names = Algorithms.of(collective).stream().map(CatalogueEntry::name).toList();
-        run(ranks, world -> sweep(world, collective, names, scenario));
+        run(ranks, world -> sweep(world, collective, Algorithms.namesOf(collective), scenario));
     }
 
     static void sweep(

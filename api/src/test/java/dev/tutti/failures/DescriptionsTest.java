@@ -1,0 +1,160 @@
+package dev.tutti.failures;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.tutti.Communicator;
+import dev.tutti.Insides;
+import dev.tutti.Options;
+import dev.tutti.algorithms.CatalogueEntry;
+import dev.tutti.core.Blocks;
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.MismatchException;
+import dev.tutti.core.Op;
+import dev.tutti.core.schedule.Collective;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/// Ranks that describe one call differently.
+@Timeout(240)
+class DescriptionsTest {
+    private static final int VALUES = 300_000;
+    private static final int[] COUNTING = IntStream.range(0, VALUES).toArray();
+    private static final int[] SPACED = IntStream.range(0, 2 * VALUES).map(i -> i % 2 == 0 ? i / 2 : -1).toArray();
+
+    /// What rank 0 does differently from the other three.
+    enum Mistake {
+        COUNT(Collective.ALLREDUCE, "count", "1000", "998"),
+        OPERATION(Collective.ALLREDUCE, "operation", "SUM", "MAX"),
+        ROOT(Collective.BCAST, "root", "0", "1"),
+        COLLECTIVE(Collective.BCAST, "collective", "barrier", "bcast");
+
+        private final Collective collective;
+        private final String wording;
+
+        Mistake(Collective collective, String field, String odd, String usual) {
+            this.collective = collective;
+            String both = "(%2$s on rank 0, %3$s on rank [123]|%3$s on rank [123], %2$s on rank 0)";
+            wording = ("call \\d+ of .*disagree on the %1$s: " + both + ".*").formatted(field, odd, usual);
+        }
+
+        void make(Communicator comm, CallForm form, int[] data) {
+            boolean odd = comm.rank() == 0;
+            Buf buffer = Buf.of(data);
+            switch (this) {
+                case COUNT -> form.call(comm, collective, buffer.slice(0, odd ? 1000 : 998), Op.SUM);
+                case OPERATION -> form.call(comm, collective, buffer, odd ? Op.SUM : Op.MAX);
+                case ROOT -> form.call(comm, collective, buffer, odd ? 0 : 1);
+                case COLLECTIVE -> {
+                    if (odd) {
+                        form.call(comm, Collective.BARRIER);
+                    } else {
+                        form.call(comm, collective, buffer, 1);
+                    }
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void sameDataInDifferentViews(Venue venue) {
+        venue.run(5, comm -> Venue.sweep(comm, Collective.BCAST, List.of(), DescriptionsTest::bcastThroughViews));
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource
+    void sameDataInDifferentViewsByEveryAlgorithm(Venue venue) {
+        venue.sweep(5, Collective.BCAST, DescriptionsTest::bcastThroughViews);
+    }
+
+    private static void bcastThroughViews(Communicator comm, CallForm form) {
+        int rank = comm.rank();
+        int[] data = rank == 3 ? COUNTING.clone() : Ints.filled(rank == 4 ? 2 * VALUES : VALUES, -1);
+        Buf view = switch (rank) {
+            case 0, 1 -> Buf.of(MemorySegment.ofArray(data), ElementType.tuple(ElementType.INT, VALUES));
+            case 2 -> Buf.of(MemorySegment.ofArray(data), ElementType.tuple(ElementType.INT, 3));
+            case 3 -> Buf.of(data);
+            default -> Buf.of(data).strided(VALUES, 1, 2);
+        };
+        form.call(comm, Collective.BCAST, view, 3);
+        assertEquals(-1, Arrays.mismatch(rank == 4 ? SPACED : COUNTING, data));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void zeroBytesIsNotZeroCount(Venue venue) {
+        venue.sweep(3, Collective.ALLTOALLV, (comm, form) -> {
+            int rank = comm.rank();
+            int[] counts = {0, rank == 2 ? 1 : 0, rank == 1 ? 1 : 0};
+            int[] slots = {0, 1, 2};
+            int[] sent = {10 * rank, 10 * rank + 1, 10 * rank + 2};
+            int[] got = {-1, -1, -1};
+            Buf fiveEmptyBlocks = Buf.of(new int[5]).strided(5, 0, 1);
+            Blocks send = rank == 0
+                    ? Blocks.of(fiveEmptyBlocks, fiveEmptyBlocks, fiveEmptyBlocks)
+                    : Buf.of(sent).cut(counts, slots);
+            form.call(comm, Collective.ALLTOALLV, send, Buf.of(got).cut(counts, slots));
+            assertArrayEquals(new int[][] {{-1, -1, -1}, {-1, -1, 21}, {-1, 12, -1}}[rank], got);
+
+            int[] ones = {1, 1, 1};
+            form.call(comm, Collective.ALLTOALLV, Buf.of(sent).cut(ones), Buf.of(got).cut(ones));
+            assertArrayEquals(new int[] {rank, 10 + rank, 20 + rank}, got);
+        });
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void mismatchedCalls(Venue venue) {
+        for (Mistake mistake : Mistake.values()) {
+            for (CallForm form : CallForm.values()) {
+                assertReported(venue, Options.defaults(), mistake, form);
+            }
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void mismatchedCallsByEveryAlgorithm() {
+        for (Mistake mistake : Mistake.values()) {
+            int turn = 0;
+            for (CatalogueEntry entry : Algorithms.of(mistake.collective)) {
+                Options forced = Options.defaults().withAlgorithm(mistake.collective, entry.name());
+                if (entry.needs().isEmpty()) {
+                    assertReported(Venue.SIM, forced, mistake, CallForm.values()[turn++ % 3]);
+                }
+            }
+        }
+    }
+
+    private static void assertReported(Venue venue, Options options, Mistake mistake, CallForm form) {
+        venue.run(4, world -> {
+            Communicator comm = world.with(options);
+            Communicator strict = world.dup().with(options.withStrictChecking(true));
+            int[] data = Ints.filled(1000, world.rank());
+            assertWorded(mistake, assertThrows(MismatchException.class, () -> mistake.make(strict, form, data)));
+            assertArrayEquals(Ints.filled(1000, world.rank()), data);
+
+            Communicator lax = comm.dup();
+            assertWorded(mistake, assertThrows(MismatchException.class, () -> {
+                mistake.make(lax, form, data);
+                Insides.jobOf(world).close();
+            }));
+        });
+    }
+
+    private static void assertWorded(Mistake mistake, MismatchException error) {
+        assertTrue(error.getMessage().matches(mistake.wording), error.getMessage());
+    }
+}
