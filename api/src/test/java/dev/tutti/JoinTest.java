@@ -31,12 +31,17 @@ class JoinTest {
     private static final Options LOOPBACK = Options.defaults().withNetwork("127.0.0.0/8");
 
     private static void run(int size, IntFunction<Options> options, Consumer<Job> body) {
-        List<CompletableFuture<String>> cards = Stream.generate(CompletableFuture<String>::new).limit(size).toList();
+        List<CompletableFuture<String>> cards =
+                Stream.generate(CompletableFuture<String>::new).limit(size).toList();
         IntFunction<Runnable> rankOf = rank -> () -> {
-            try (Job job = Tutti.join(rank, size, card -> {
-                cards.get(rank).complete(card);
-                return cards.stream().map(CompletableFuture::join).toList();
-            }, options.apply(rank))) {
+            try (Job job = Tutti.join(
+                    rank,
+                    size,
+                    card -> {
+                        cards.get(rank).complete(card);
+                        return cards.stream().map(CompletableFuture::join).toList();
+                    },
+                    options.apply(rank))) {
                 body.accept(job);
             }
         };
@@ -53,10 +58,12 @@ class JoinTest {
             Communicator world = job.world();
             assertEquals("tcp", job.transport());
             for (int count : new int[] {1, 1500, 300_001}) {
-                long[] mine = LongStream.range(0, count).map(i -> i + world.rank()).toArray();
+                long[] mine =
+                        LongStream.range(0, count).map(i -> i + world.rank()).toArray();
                 long[] expected = LongStream.range(0, count).map(i -> 4 * i + 6).toArray();
                 try (Arena arena = Arena.ofShared()) {
-                    for (Buf data : List.of(Buf.of(arena.allocateFrom(ValueLayout.JAVA_LONG, mine), ElementType.LONG), Buf.of(mine))) {
+                    for (Buf data : List.of(
+                            Buf.of(arena.allocateFrom(ValueLayout.JAVA_LONG, mine), ElementType.LONG), Buf.of(mine))) {
                         world.allreduce(data, Op.SUM);
                         assertArrayEquals(expected, data.toLongArray());
                     }
@@ -72,7 +79,8 @@ class JoinTest {
             if (job.world().rank() == 2) {
                 job.fail(new IOException("disk full"));
             } else {
-                String message = assertThrows(RankFailedException.class, job.world()::barrier).getMessage();
+                String message = assertThrows(RankFailedException.class, job.world()::barrier)
+                        .getMessage();
                 assertTrue(message.contains("rank 2"), message);
             }
         });

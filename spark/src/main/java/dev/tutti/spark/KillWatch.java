@@ -16,7 +16,10 @@ final class KillWatch implements AutoCloseable {
     private volatile boolean closed;
 
     KillWatch(TaskContext context, Job job) {
-        thread = Thread.ofPlatform().daemon().name("tutti-kill-watch-" + context.partitionId()).start(() -> watch(context, job));
+        thread = Thread.ofPlatform()
+                .daemon()
+                .name("tutti-kill-watch-" + context.partitionId())
+                .start(() -> watch(context, job));
     }
 
     private void watch(TaskContext context, Job job) {

@@ -20,10 +20,12 @@ record RankTask<T, R>(TuttiSpark.OptionsFactory options, TuttiSpark.Task<T, R> t
         BarrierTaskContext context = BarrierTaskContext.get();
         int rank = context.partitionId();
         List<Tuple2<Long, R>> results = new ArrayList<>();
-        try (Job job = Tutti.join(rank, context.numPartitions(), card -> List.of(context.allGather(card)), options.create())) {
+        try (Job job =
+                Tutti.join(rank, context.numPartitions(), card -> List.of(context.allGather(card)), options.create())) {
             try (var _ = new KillWatch(context, job)) {
                 task.call(job.world(), CollectionConverters.asJava(partition))
-                        .forEachRemaining(result -> results.add(new Tuple2<>(ByRank.key(rank, results.size()), result)));
+                        .forEachRemaining(
+                                result -> results.add(new Tuple2<>(ByRank.key(rank, results.size()), result)));
             } catch (RuntimeException | Error e) {
                 job.fail(e);
                 throw e;

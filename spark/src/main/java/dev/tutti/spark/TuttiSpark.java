@@ -41,9 +41,11 @@ public final class TuttiSpark {
 
     /// As [#mapPartitions(JavaRDD, Task)], with options.
     public static <T, R> JavaRDD<R> mapPartitions(JavaRDD<T> data, OptionsFactory options, Task<T, R> task) {
-        RankTask<T, R> rank = new RankTask<>(Objects.requireNonNull(options, "options"), Objects.requireNonNull(task, "task"));
+        RankTask<T, R> rank =
+                new RankTask<>(Objects.requireNonNull(options, "options"), Objects.requireNonNull(task, "task"));
         ClassTag<Tuple2<Long, R>> pairs = ClassTag.apply(Tuple2.class);
-        JavaRDD<Tuple2<Long, R>> numbered = data.rdd().barrier().mapPartitions(rank, false, pairs).toJavaRDD();
+        JavaRDD<Tuple2<Long, R>> numbered =
+                data.rdd().barrier().mapPartitions(rank, false, pairs).toJavaRDD();
         // Spark retries a barrier stage only if a shuffle follows it, and only then can an action read just part of it.
         return JavaPairRDD.fromJavaRDD(numbered)
                 .repartitionAndSortWithinPartitions(new ByRank(data.getNumPartitions()))
@@ -56,7 +58,9 @@ public final class TuttiSpark {
     }
 
     /// As [#mapPartitions(Dataset, Task, Encoder)], with options.
-    public static <T, R> Dataset<R> mapPartitions(Dataset<T> data, OptionsFactory options, Task<T, R> task, Encoder<R> encoder) {
-        return data.sparkSession().createDataset(mapPartitions(data.javaRDD(), options, task).rdd(), encoder);
+    public static <T, R> Dataset<R> mapPartitions(
+            Dataset<T> data, OptionsFactory options, Task<T, R> task, Encoder<R> encoder) {
+        return data.sparkSession()
+                .createDataset(mapPartitions(data.javaRDD(), options, task).rdd(), encoder);
     }
 }

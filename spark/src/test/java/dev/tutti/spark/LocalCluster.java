@@ -51,7 +51,8 @@ final class LocalCluster {
                         "SPARK_SCALA_VERSION", "2.13",
                         "SPARK_LOCAL_IP", "127.0.0.1",
                         "SPARK_LOCAL_HOSTNAME", "127.0.0.1"));
-        Process process = builder.redirectOutput(out.toFile()).redirectError(log.toFile()).start();
+        Process process =
+                builder.redirectOutput(out.toFile()).redirectError(log.toFile()).start();
         try {
             assertTrue(process.waitFor(MINUTES, TimeUnit.MINUTES), () -> "out of time\n" + tail(out) + tail(log));
             assertEquals(0, process.exitValue(), () -> tail(out) + tail(log));
@@ -64,7 +65,9 @@ final class LocalCluster {
 
     private static String tail(Path file) {
         try {
-            List<String> lines = Files.readAllLines(file).stream().filter(line -> !line.matches("\\s+at (org|java|scala).*")).toList();
+            List<String> lines = Files.readAllLines(file).stream()
+                    .filter(line -> !line.matches("\\s+at (org|java|scala).*"))
+                    .toList();
             return String.join("\n", lines.subList(Math.max(0, lines.size() - 60), lines.size())) + "\n";
         } catch (IOException e) {
             return e.toString();

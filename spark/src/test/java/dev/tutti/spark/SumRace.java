@@ -27,7 +27,10 @@ class SumRace {
 
     @Test
     void tuttiIsMuchQuickerThanTreeAggregate(@TempDir Path home) throws Exception {
-        LocalCluster.run(SumRace.class, home).lines().filter(line -> line.contains(" ms a step")).forEach(System.out::println);
+        LocalCluster.run(SumRace.class, home)
+                .lines()
+                .filter(line -> line.contains(" ms a step"))
+                .forEach(System.out::println);
     }
 
     public static void main(String[] args) {
@@ -40,26 +43,31 @@ class SumRace {
             String result = String.format(
                     Locale.ROOT,
                     "treeAggregate and broadcast %.1f ms a step; Tutti %.2f ms (%.0f times as quick), over TCP %.2f ms (%.0f)",
-                    driver, sharedMemory, driver / sharedMemory, tcp, driver / tcp);
+                    driver,
+                    sharedMemory,
+                    driver / sharedMemory,
+                    tcp,
+                    driver / tcp);
             System.out.println(result);
             assertTrue(driver >= LEAST_RATIO * sharedMemory, result);
         }
     }
 
     private static double withTutti(JavaRDD<Integer> tasks, boolean tcp) {
-        List<Double> medians = TuttiSpark.<Integer, Double>mapPartitions(tasks, () -> Options.defaults().withTcpOnly(tcp), (world, own) -> {
-                    int share = own.next();
-                    double[] sum = new double[DOUBLES];
-                    double[] part = new double[DOUBLES];
-                    long[] nanos = new long[STEPS];
-                    for (int step = 0; step < STEPS; step++) {
-                        long start = System.nanoTime();
-                        world.allreduce(Buf.of(contribute(sum, share, part)), Buf.of(sum), Op.SUM);
-                        nanos[step] = System.nanoTime() - start;
-                    }
-                    check(sum);
-                    return List.of(laterMedianMillis(nanos)).iterator();
-                })
+        List<Double> medians = TuttiSpark.<Integer, Double>mapPartitions(
+                        tasks, () -> Options.defaults().withTcpOnly(tcp), (world, own) -> {
+                            int share = own.next();
+                            double[] sum = new double[DOUBLES];
+                            double[] part = new double[DOUBLES];
+                            long[] nanos = new long[STEPS];
+                            for (int step = 0; step < STEPS; step++) {
+                                long start = System.nanoTime();
+                                world.allreduce(Buf.of(contribute(sum, share, part)), Buf.of(sum), Op.SUM);
+                                nanos[step] = System.nanoTime() - start;
+                            }
+                            check(sum);
+                            return List.of(laterMedianMillis(nanos)).iterator();
+                        })
                 .collect();
         return Collections.max(medians);
     }
@@ -71,7 +79,8 @@ class SumRace {
             long start = System.nanoTime();
             Broadcast<double[]> last = spark.broadcast(sum);
             // An empty zero, so that no vector is sent along with the task.
-            sum = tasks.treeAggregate(new double[0], (_, share) -> contribute(last.value(), share, new double[DOUBLES]), SumRace::add);
+            sum = tasks.treeAggregate(
+                    new double[0], (_, share) -> contribute(last.value(), share, new double[DOUBLES]), SumRace::add);
             last.destroy();
             nanos[step] = System.nanoTime() - start;
         }

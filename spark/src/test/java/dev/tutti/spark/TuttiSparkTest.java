@@ -44,7 +44,8 @@ class TuttiSparkTest {
             JavaSparkContext spark = new JavaSparkContext(session.sparkContext());
             JavaRDD<Example> data = LogisticRegression.examples(spark, 2001, FEATURES, 2);
             double[] sequential = sequentialWeights(data.collect());
-            assertArrayEquals(sequential, LogisticRegression.train(data, FEATURES, STEPS).weights(), 1e-12);
+            assertArrayEquals(
+                    sequential, LogisticRegression.train(data, FEATURES, STEPS).weights(), 1e-12);
             partitionsAreRanksInSeparateJvms(spark);
             recoversWhenATaskFailsOnce(data, sequential, args[0]);
             aKilledTaskStopsWaiting(spark, args[0]);
@@ -60,7 +61,9 @@ class TuttiSparkTest {
             for (Example example : examples) {
                 double[] x = example.features();
                 double sign = example.positive() ? 1 : -1;
-                double margin = IntStream.range(0, FEATURES).mapToDouble(i -> before[i] * x[i]).sum();
+                double margin = IntStream.range(0, FEATURES)
+                        .mapToDouble(i -> before[i] * x[i])
+                        .sum();
                 for (int i = 0; i < FEATURES; i++) {
                     weights[i] += sign * x[i] / (1 + Math.exp(sign * margin)) / examples.size();
                 }
@@ -71,25 +74,30 @@ class TuttiSparkTest {
     }
 
     private static void partitionsAreRanksInSeparateJvms(JavaSparkContext spark) {
-        JavaRDD<String> results = TuttiSpark.mapPartitions(spark.parallelize(List.of(1, 2, 3, 4), 2), (world, numbers) -> {
-            long pid = ProcessHandle.current().pid();
-            assertTrue(world.allreduce(pid, Op.MIN) < world.allreduce(pid, Op.MAX));
-            // Lazily, as the communicator must last until the results have been read.
-            return Stream.of(numbers.next(), numbers.next())
-                    .map(number -> world.rank() + ":" + world.allreduce((int) number, Op.SUM))
-                    .iterator();
-        });
-        assertEquals(List.of(List.of("0:4", "0:6"), List.of("1:4", "1:6")), results.glom().collect());
+        JavaRDD<String> results =
+                TuttiSpark.mapPartitions(spark.parallelize(List.of(1, 2, 3, 4), 2), (world, numbers) -> {
+                    long pid = ProcessHandle.current().pid();
+                    assertTrue(world.allreduce(pid, Op.MIN) < world.allreduce(pid, Op.MAX));
+                    // Lazily, as the communicator must last until the results have been read.
+                    return Stream.of(numbers.next(), numbers.next())
+                            .map(number -> world.rank() + ":" + world.allreduce((int) number, Op.SUM))
+                            .iterator();
+                });
+        assertEquals(
+                List.of(List.of("0:4", "0:6"), List.of("1:4", "1:6")),
+                results.glom().collect());
     }
 
-    private static void recoversWhenATaskFailsOnce(JavaRDD<Example> data, double[] expected, String home) throws Exception {
+    private static void recoversWhenATaskFailsOnce(JavaRDD<Example> data, double[] expected, String home)
+            throws Exception {
         List<Model> models = TuttiSpark.<Example, Model>mapPartitions(data, (world, partition) -> {
                     if (world.rank() == 1 && TaskContext.get().stageAttemptNumber() == 0) {
                         world.allreduce(1000L, Op.SUM);
                         throw new IllegalStateException("this once");
                     }
                     try {
-                        return List.of(LogisticRegression.descend(world, partition, FEATURES, STEPS)).iterator();
+                        return List.of(LogisticRegression.descend(world, partition, FEATURES, STEPS))
+                                .iterator();
                     } catch (RankFailedException e) {
                         Files.writeString(Path.of(home, "heard"), e.getMessage());
                         throw e;
@@ -103,16 +111,18 @@ class TuttiSparkTest {
     }
 
     private static void aKilledTaskStopsWaiting(JavaSparkContext spark, String home) throws Exception {
-        JavaFutureAction<Long> count = TuttiSpark.<Integer, Integer>mapPartitions(spark.parallelize(List.of(0, 1), 2), (world, _) -> {
-                    Files.createFile(Path.of(home, "waiting-" + world.rank()));
-                    try {
-                        world.recv(Buf.of(new int[1]), 1 - world.rank(), 0);
-                    } catch (RankFailedException e) {
-                        Path reason = Files.writeString(Path.of(home, "reason-" + world.rank()), e.getMessage());
-                        Files.move(reason, Path.of(home, "stopped-" + world.rank()));
-                    }
-                    throw new IllegalStateException("stopped");
-                })
+        JavaFutureAction<Long> count = TuttiSpark.<Integer, Integer>mapPartitions(
+                        spark.parallelize(List.of(0, 1), 2), (world, _) -> {
+                            Files.createFile(Path.of(home, "waiting-" + world.rank()));
+                            try {
+                                world.recv(Buf.of(new int[1]), 1 - world.rank(), 0);
+                            } catch (RankFailedException e) {
+                                Path reason =
+                                        Files.writeString(Path.of(home, "reason-" + world.rank()), e.getMessage());
+                                Files.move(reason, Path.of(home, "stopped-" + world.rank()));
+                            }
+                            throw new IllegalStateException("stopped");
+                        })
                 .countAsync();
         awaitBoth(home, "waiting-");
         assertFalse(count.isDone());
