@@ -28,7 +28,9 @@ final class SimulatedRanks {
 
     private static <T> Optional<T> property(String name, Function<String, T> parser) {
         try {
-            return Optional.ofNullable(System.getProperty("tutti." + name)).map(String::strip).map(parser);
+            return Optional.ofNullable(System.getProperty("tutti." + name))
+                    .map(String::strip)
+                    .map(parser);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("the property tutti." + name + " is wrong: " + e.getMessage(), e);
         }

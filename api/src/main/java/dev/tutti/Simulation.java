@@ -144,7 +144,8 @@ public final class Simulation {
             throw new IllegalArgumentException("the layout has " + hosts.ranks() + " ranks, but the job has " + ranks);
         }
         if (hosts.count() > room) {
-            throw new IllegalArgumentException("the layout has " + hosts.count() + " hosts, but the platform has " + room);
+            throw new IllegalArgumentException(
+                    "the layout has " + hosts.count() + " hosts, but the platform has " + room);
         }
         Network costs = network != null ? network : Network.of(Platform.flat(ranks, DEFAULT_LINK));
         boolean unbuffered = rendezvousOnly || complete.get(Setting.RENDEZVOUS_ONLY);

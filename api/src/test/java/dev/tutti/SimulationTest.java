@@ -71,9 +71,14 @@ class SimulationTest {
     @Test
     void faultsCostWhatTheySay() {
         Simulation two = Simulation.of(2);
-        assertEquals(ofNanos(33_000), Tutti.simulate(two.withSlowLink(1, 0, 3), ONE_MESSAGE).elapsed());
-        assertEquals(ofNanos(1_011_000), Tutti.simulate(two.withLateStart(0, ofMillis(1)), ONE_MESSAGE).elapsed());
-        SimulationResult slow = Tutti.simulate(two.withStraggler(1, 2.5), comm -> Simulation.compute(comm, ofSeconds(2)));
+        assertEquals(
+                ofNanos(33_000),
+                Tutti.simulate(two.withSlowLink(1, 0, 3), ONE_MESSAGE).elapsed());
+        assertEquals(
+                ofNanos(1_011_000),
+                Tutti.simulate(two.withLateStart(0, ofMillis(1)), ONE_MESSAGE).elapsed());
+        SimulationResult slow =
+                Tutti.simulate(two.withStraggler(1, 2.5), comm -> Simulation.compute(comm, ofSeconds(2)));
         assertEquals(Optional.of(ofSeconds(2)), slow.elapsedOf(0));
         assertEquals(ofSeconds(5), slow.elapsed());
     }
@@ -89,10 +94,13 @@ class SimulationTest {
         SimulationResult result = Tutti.simulate(simulation, comm -> {
             double[] data = IntStream.range(0, 6000).asDoubleStream().toArray();
             comm.allreduce(Buf.of(data), Op.SUM);
-            assertArrayEquals(IntStream.range(0, 6000).mapToDouble(i -> 12.0 * i).toArray(), data);
+            assertArrayEquals(
+                    IntStream.range(0, 6000).mapToDouble(i -> 12.0 * i).toArray(), data);
         });
-        GlobalCall call = GlobalCall.of(Collective.ALLREDUCE, Hosts.blocked(12, 1)).withCount(6000);
-        double predicted = network.predict(call, Catalogue.standard().force(call.at(0), name).algorithm())
+        GlobalCall call =
+                GlobalCall.of(Collective.ALLREDUCE, Hosts.blocked(12, 1)).withCount(6000);
+        double predicted = network.predict(
+                        call, Catalogue.standard().force(call.at(0), name).algorithm())
                 .seconds();
         assertEquals(predicted, (double) result.elapsed().toNanos() / 1e9, 0.01 * predicted);
     }
@@ -176,7 +184,9 @@ class SimulationTest {
     @Test
     void aSilentMismatchIsNamedAndNotCalledADeadlock() {
         Tutti.Body body = comm -> comm.bcast(0, 1 - comm.rank());
-        assertInstanceOf(MismatchException.class, failureOf(Simulation.of(2), body, "root").getCause());
+        assertInstanceOf(
+                MismatchException.class,
+                failureOf(Simulation.of(2), body, "root").getCause());
     }
 
     @Test
@@ -221,7 +231,8 @@ class SimulationTest {
         Tutti.Body body = comm -> {
             int[] sum = {comm.rank()};
             CompletableFuture<Void> both = CompletableFuture.allOf(
-                    comm.iallreduce(Buf.of(sum), Op.SUM).future(), comm.ibarrier().future());
+                    comm.iallreduce(Buf.of(sum), Op.SUM).future(),
+                    comm.ibarrier().future());
             both.join();
             assertEquals(3, sum[0]);
             CountDownLatch done = new CountDownLatch(1);
@@ -256,18 +267,20 @@ class SimulationTest {
     void anInterruptEndsARunThatWouldNot() throws InterruptedException {
         Thread caller = Thread.currentThread();
         CountDownLatch unwound = new CountDownLatch(2);
-        assertThrows(WaitInterruptedException.class, () -> Tutti.simulate(2, 0, comm -> {
-            try {
-                if (comm.rank() == 0) {
-                    caller.interrupt();
-                }
-                while (true) {
-                    comm.barrier();
-                }
-            } finally {
-                unwound.countDown();
-            }
-        }));
+        assertThrows(
+                WaitInterruptedException.class,
+                () -> Tutti.simulate(2, 0, comm -> {
+                    try {
+                        if (comm.rank() == 0) {
+                            caller.interrupt();
+                        }
+                        while (true) {
+                            comm.barrier();
+                        }
+                    } finally {
+                        unwound.countDown();
+                    }
+                }));
         assertTrue(Thread.interrupted());
         unwound.await();
     }

@@ -34,7 +34,10 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         description = "Predict the time of a call on a simulated network.",
-        customSynopsis = {"tutti simulate COLLECTIVE -n N --platform FILE [OPTION...]", "       tutti simulate --batch FILE"},
+        customSynopsis = {
+            "tutti simulate COLLECTIVE -n N --platform FILE [OPTION...]",
+            "       tutti simulate --batch FILE"
+        },
         sortOptions = false,
         footer = {
             "%nExamples:",
@@ -110,7 +113,8 @@ final class SimulateCommand implements Callable<Integer> {
             return 0;
         }
         if (collective == null || ranks == null || platform == null) {
-            throw new ParameterException(spec.commandLine(), "give COLLECTIVE, -n N and --platform FILE, or --batch FILE");
+            throw new ParameterException(
+                    spec.commandLine(), "give COLLECTIVE, -n N and --platform FILE, or --batch FILE");
         }
         Collective named = Collective.named(collective);
         Network network = costs.on(Platform.read(platform));
@@ -145,7 +149,8 @@ final class SimulateCommand implements Callable<Integer> {
     }
 
     private void refuseWithBatch() {
-        for (String option : List.of("-n", "--platform", "--algorithm", "--count", "--root", "--ranks-per-host", "--chart")) {
+        for (String option :
+                List.of("-n", "--platform", "--algorithm", "--count", "--root", "--ranks-per-host", "--chart")) {
             if (collective != null || spec.commandLine().getParseResult().hasMatchedOption(option)) {
                 String given = collective != null ? "a collective" : option;
                 throw new ParameterException(spec.commandLine(), "--batch does not go with " + given);

@@ -83,6 +83,9 @@ final class TuneCommand implements Callable<Integer> {
             description = "How much time a rule may lose to cover more sizes (default: ${DEFAULT-VALUE}).")
     double tolerance = 0.04;
 
+    @Option(names = "--plain-only", description = "Leave out the mpich: and smpi: names, which is quicker.")
+    boolean plainOnly;
+
     @Option(names = "--platform", paramLabel = "FILE", description = "Predict on this SimGrid platform instead.")
     @Nullable
     Path platform;
@@ -97,7 +100,8 @@ final class TuneCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         Path folder = output.toAbsolutePath().getParent();
         if (folder == null || !Files.isDirectory(folder) || Files.isDirectory(output)) {
-            throw new IllegalArgumentException("cannot write " + output + ": it is not a file in an existing directory");
+            throw new IllegalArgumentException(
+                    "cannot write " + output + ": it is not a file in an existing directory");
         }
         if (platform != null && transport != null) {
             throw new ParameterException(spec.commandLine(), "give --transport or --platform, not both");
@@ -121,12 +125,13 @@ final class TuneCommand implements Callable<Integer> {
     private String measure() throws IOException, InterruptedException {
         Transport measured = Objects.requireNonNullElse(transport, Transport.SHM);
         boolean describesPlatform = ranksPerHost != 1
-                || spec.mixins().get("costs").options().stream()
+                || Objects.requireNonNull(spec.mixins().get("costs")).options().stream()
                         .anyMatch(spec.commandLine().getParseResult()::hasMatchedOption);
         if (measured == Transport.SIM || describesPlatform) {
             throw new ParameterException(spec.commandLine(), "a simulated network and its costs need --platform FILE");
         }
-        int size = Objects.requireNonNullElse(ranks, Math.max(2, Runtime.getRuntime().availableProcessors()));
+        int size = Objects.requireNonNullElse(
+                ranks, Math.max(2, Runtime.getRuntime().availableProcessors()));
         Goal goal = goal(4 << 20, MEASURED_RESOLUTION);
         try (Job job = new Job(size, measured)) {
             Path kept = Files.createTempFile("tutti-", ".rules");
@@ -145,6 +150,6 @@ final class TuneCommand implements Callable<Integer> {
                         .filter(collective -> !collective.isNeighborhood())
                         .toList()
                 : collectives.stream().map(Collective::named).distinct().toList();
-        return new Goal(chosen, Objects.requireNonNullElse(maxBytes, defaultBytes), tolerance, resolution);
+        return new Goal(chosen, Objects.requireNonNullElse(maxBytes, defaultBytes), tolerance, resolution, plainOnly);
     }
 }

@@ -46,7 +46,9 @@ class SimulateCommandTest {
 
     private List<JsonNode> batch(int status, String text) throws IOException {
         assertEquals(status, tutti("simulate", "--batch", file("calls.jsonl", text)), err.toString());
-        return json.readerFor(JsonNode.class).<JsonNode>readValues(out.toString()).readAll();
+        return json.readerFor(JsonNode.class)
+                .<JsonNode>readValues(out.toString())
+                .readAll();
     }
 
     @Test
@@ -64,7 +66,8 @@ class SimulateCommandTest {
         Path chart = folder.resolve("chart.svg");
         String platform = file("a&b.xml", FLAT);
         assertEquals(
-                0, tutti("simulate", "allgather", "-n3", "--platform", platform, "--algorithm=all", "--chart=" + chart));
+                0,
+                tutti("simulate", "allgather", "-n3", "--platform", platform, "--algorithm=all", "--chart=" + chart));
         List<Double> seconds = out.toString()
                 .lines()
                 .skip(2)
@@ -123,9 +126,23 @@ class SimulateCommandTest {
     void wrongCommandLinesAreRefused() throws IOException {
         assertEquals(2, tutti("simulate", "bcast", "-n4"));
         assertEquals(2, tutti("simulate", "--batch", "calls.jsonl", "-n4"));
-        assertEquals(2, tutti("simulate", "bcast", "-n4", "--platform", folder.resolve("absent.xml").toString()));
+        assertEquals(
+                2,
+                tutti(
+                        "simulate",
+                        "bcast",
+                        "-n4",
+                        "--platform",
+                        folder.resolve("absent.xml").toString()));
         assertEquals(2, tutti("simulate", "bcast", "-n0", "--platform", file("flat.xml", FLAT)));
-        assertEquals(2, tutti("simulate", "bcast", "-n4", "--platform", file("bad.xml", "<platform version='4'><peer/></platform>")));
+        assertEquals(
+                2,
+                tutti(
+                        "simulate",
+                        "bcast",
+                        "-n4",
+                        "--platform",
+                        file("bad.xml", "<platform version='4'><peer/></platform>")));
         assertTrue(err.toString().contains("line 1: <peer>"), err.toString());
     }
 }

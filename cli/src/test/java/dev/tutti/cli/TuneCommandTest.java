@@ -61,8 +61,12 @@ class TuneCommandTest {
             int ranks = random.nextInt(2, mostRanks + 1);
             long count = (long) Math.pow(mostBytes / 8.0 / ranks, random.nextDouble());
             GlobalCall call = GlobalCall.of(collective, Hosts.blocked(ranks, 1)).withCount(count);
-            double best = tuned.rank(network, call, tuned.candidates(collective)).rows().getFirst().seconds();
-            double chosen = network.predict(call, tuned.choose(call, null).algorithm()).seconds();
+            double best = tuned.rank(network, call, tuned.candidates(collective))
+                    .rows()
+                    .getFirst()
+                    .seconds();
+            double chosen =
+                    network.predict(call, tuned.choose(call, null).algorithm()).seconds();
             if (chosen > 1.1 * best) {
                 misses.add(call + ": " + tuned.choose(call, null) + " takes " + chosen / best + " times the best");
             }

@@ -28,8 +28,8 @@ public final class DeliveryOrders {
 
     private DeliveryOrders() {}
 
-    /// `base` under one order: with that seed, with random delays and, if the seed is odd, with no buffering. A property
-    /// can take any `long` for it, and a failure replays from the seed in its message.
+    /// `base` under one order: with that seed, with random delays and, if the seed is odd, with no buffering. A
+    /// property can take any `long` for it, and a failure replays from the seed in its message.
     public static Simulation order(Simulation base, long seed) {
         Simulation delayed = base.withSeed(seed).withRandomDelays(LONGEST_DELAY);
         return (seed & 1) == 0 ? delayed : delayed.withRendezvousOnly();

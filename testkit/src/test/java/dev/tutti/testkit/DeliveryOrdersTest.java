@@ -73,30 +73,34 @@ class DeliveryOrdersTest {
     @Test
     void aFloatingSumHasTheSameBitsInEveryOrder() {
         double[] terms = {1e16, 1, -1e16, 1, 3, 0.001};
-        List<Double> sums = DeliveryOrders.agree(Simulation.of(6), 30, comm -> comm.allreduce(terms[comm.rank()], Op.SUM));
+        List<Double> sums =
+                DeliveryOrders.agree(Simulation.of(6), 30, comm -> comm.allreduce(terms[comm.rank()], Op.SUM));
         assertEquals(1, Set.copyOf(sums).size());
     }
 
     @Test
     void aRaceBetweenSendersIsFound() {
-        AssertionError race = assertThrows(AssertionError.class, () -> DeliveryOrders.agree(Simulation.of(3), 30, comm -> {
-            int[] senders = {comm.rank(), 0};
-            if (comm.rank() > 0) {
-                comm.send(Buf.of(senders).slice(0, 1), 0, 0);
-            }
-            for (int i = 0; i < 2 && comm.rank() == 0; i++) {
-                comm.recv(Buf.of(senders).slice(i, 1), Communicator.ANY_SOURCE, 0);
-            }
-            return senders;
-        }));
+        AssertionError race = assertThrows(
+                AssertionError.class,
+                () -> DeliveryOrders.agree(Simulation.of(3), 30, comm -> {
+                    int[] senders = {comm.rank(), 0};
+                    if (comm.rank() > 0) {
+                        comm.send(Buf.of(senders).slice(0, 1), 0, 0);
+                    }
+                    for (int i = 0; i < 2 && comm.rank() == 0; i++) {
+                        comm.recv(Buf.of(senders).slice(i, 1), Communicator.ANY_SOURCE, 0);
+                    }
+                    return senders;
+                }));
         String message = String.valueOf(race.getMessage());
         assertTrue(message.matches("rank 0 got \\[., .] with seed 0, but \\[., .] with seed \\d+"), message);
     }
 
     @Test
     void aProgramThatNeedsBufferingIsFound() {
-        SimulationException failure =
-                assertThrows(SimulationException.class, () -> DeliveryOrders.agree(Simulation.of(2), 2, comm -> {
+        SimulationException failure = assertThrows(
+                SimulationException.class,
+                () -> DeliveryOrders.agree(Simulation.of(2), 2, comm -> {
                     comm.send(Buf.of(new int[1]), 1 - comm.rank(), 0);
                     comm.recv(Buf.of(new int[1]), 1 - comm.rank(), 0);
                     return 0;

@@ -131,8 +131,8 @@ public final class Network {
     /// Times one call from its schedules alone, with all ranks starting together. The call's hosts are the
     /// platform's first, and those of a high group follow. Large calls are built on the common pool.
     ///
-    /// @throws IllegalArgumentException if the algorithm declines the call, the platform is too small for it, or its
-    ///     schedules would not fit in the heap
+    /// @throws IllegalArgumentException if the algorithm declines the call, the platform is too small for it, or
+    ///     its schedules would not fit in the heap
     /// @throws dev.tutti.core.TuttiException if the schedules deadlock or do not match
     public Prediction predict(GlobalCall call, Algorithm algorithm) {
         return new Prediction(Replay.run(this, call, algorithm, null));

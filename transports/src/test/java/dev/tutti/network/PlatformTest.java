@@ -205,7 +205,10 @@ class PlatformTest {
     void noDtdOrEntityIsRead() throws IOException {
         Path dtd = Files.writeString(folder.resolve("broken.dtd"), "this is no DTD");
         String body = "<platform version='4.1'><host id='h'/>";
-        assertEquals(1, read("<!DOCTYPE platform SYSTEM '" + dtd.toUri() + "'>" + body + "</platform>").hosts());
+        assertEquals(
+                1,
+                read("<!DOCTYPE platform SYSTEM '" + dtd.toUri() + "'>" + body + "</platform>")
+                        .hosts());
         Path more = Files.writeString(folder.resolve("more.xml"), "<host id='g'/>");
         assertRefused(
                 "<!DOCTYPE platform [<!ENTITY more SYSTEM '" + more.toUri() + "'>]>" + body + "&more;</platform>",

@@ -76,7 +76,10 @@ class PredictionTest {
     void aBackboneIsSharedByAllMessages() {
         Network network = FLAT.withPlatform(Platform.flat(32, LINK, Link.of(4e9, 0, Link.Sharing.SHARED)));
         double step = 10e-6 + (32768 + 16) / (4e9 / 32);
-        assertEquals(31 * step, network.predict(call(Collective.ALLGATHER, 32, 4096), RING).seconds(), EXACT);
+        assertEquals(
+                31 * step,
+                network.predict(call(Collective.ALLGATHER, 32, 4096), RING).seconds(),
+                EXACT);
     }
 
     @Test
@@ -95,7 +98,10 @@ class PredictionTest {
         GlobalCall call = call(Collective.GATHERV, ranks, 0)
                 .withCounts(IntStream.range(0, ranks).asLongStream().toArray());
         Network network = FLAT.withPlatform(Platform.flat(ranks, LINK)).withHeaderBytes(0);
-        assertEquals(10e-6 + 4e-9 * ranks * (ranks - 1), network.predict(call, GATHER).seconds(), 1e-6);
+        assertEquals(
+                10e-6 + 4e-9 * ranks * (ranks - 1),
+                network.predict(call, GATHER).seconds(),
+                1e-6);
     }
 
     @Test
@@ -108,7 +114,10 @@ class PredictionTest {
     @Test
     void overheadsTakeTurnsOnTheProcessor() {
         Network network = FLAT.withOverheadSeconds(1e-6).withHeaderBytes(0);
-        assertEquals(1e-6 + 10e-6 + 3e-6, network.predict(call(Collective.GATHER, 4, 0), GATHER).seconds(), EXACT);
+        assertEquals(
+                1e-6 + 10e-6 + 3e-6,
+                network.predict(call(Collective.GATHER, 4, 0), GATHER).seconds(),
+                EXACT);
     }
 
     @Test
@@ -130,7 +139,8 @@ class PredictionTest {
 
     @Test
     void ranksOfOneHostTakeTheFasterPathAndShareTheirLink() {
-        GlobalCall call = GlobalCall.of(Collective.ALLREDUCE, Hosts.blocked(4, 2)).withCount(1000);
+        GlobalCall call =
+                GlobalCall.of(Collective.ALLREDUCE, Hosts.blocked(4, 2)).withCount(1000);
         Network network = FLAT.withHeaderBytes(0);
         double between = 10e-6 + 2 * 8e-6;
         assertEquals(0.8e-6 + between, network.predict(call, DOUBLING).seconds(), EXACT);

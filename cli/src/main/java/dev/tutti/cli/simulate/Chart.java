@@ -181,12 +181,14 @@ public final class Chart {
 
     private static String size(long count) {
         int bits = Long.numberOfTrailingZeros(count) + Long.numberOfTrailingZeros(Double.BYTES);
-        return (1 << bits % 10) + " " + List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB").get(bits / 10);
+        return (1 << bits % 10) + " "
+                + List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB").get(bits / 10);
     }
 
     private static String time(int decade) {
         int unit = Math.clamp(Math.floorDiv(decade, 3), -4, 0);
-        return Math.round(Math.pow(10, decade - 3 * unit)) + " " + List.of("s", "ms", "µs", "ns", "ps").get(-unit);
+        return Math.round(Math.pow(10, decade - 3 * unit)) + " "
+                + List.of("s", "ms", "µs", "ns", "ps").get(-unit);
     }
 
     private static void element(XMLStreamWriter svg, String name, String text, Object... attributes)

@@ -80,6 +80,7 @@ public final class Predictor {
 
     private Ranking.Row row(Network network, GlobalCall call, String name) {
         return new Ranking.Row(
-                name, network.predict(call, catalogue.find(call.collective(), name).algorithm()));
+                name,
+                network.predict(call, catalogue.find(call.collective(), name).algorithm()));
     }
 }

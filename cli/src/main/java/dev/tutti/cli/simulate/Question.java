@@ -12,8 +12,19 @@ import org.jspecify.annotations.Nullable;
 /// One line of a batch file. A field that is null counts as absent.
 record Question(JsonNode line) {
     private static final List<String> FIELDS = List.of(
-            "id", "collective", "algorithm", "ranks", "ranks_per_host", "root", "count", "counts", "platform",
-            "eager_bytes", "header_bytes", "overhead_seconds", "traffic");
+            "id",
+            "collective",
+            "algorithm",
+            "ranks",
+            "ranks_per_host",
+            "root",
+            "count",
+            "counts",
+            "platform",
+            "eager_bytes",
+            "header_bytes",
+            "overhead_seconds",
+            "traffic");
 
     Question {
         line.fieldNames().forEachRemaining(field -> {
@@ -77,7 +88,8 @@ record Question(JsonNode line) {
         return switch (collective) {
             case GATHERV, SCATTERV, ALLGATHERV, NEIGHBOR_ALLGATHERV, REDUCE_SCATTER -> call.withCounts(row(counts));
             case ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW -> {
-                long[][] table = indices(counts).mapToObj(s -> row(counts.get(s))).toArray(long[][]::new);
+                long[][] table =
+                        indices(counts).mapToObj(s -> row(counts.get(s))).toArray(long[][]::new);
                 yield call.withPairCounts((source, destination) -> table[source][destination]);
             }
             default -> throw new IllegalArgumentException(collective + " takes count, not counts");
@@ -90,7 +102,8 @@ record Question(JsonNode line) {
 
     private IntStream indices(JsonNode list) {
         if (!list.isArray() || list.size() != ranks()) {
-            throw new IllegalArgumentException("counts must hold lists with an entry for each of " + ranks() + " ranks");
+            throw new IllegalArgumentException(
+                    "counts must hold lists with an entry for each of " + ranks() + " ranks");
         }
         return IntStream.range(0, list.size());
     }

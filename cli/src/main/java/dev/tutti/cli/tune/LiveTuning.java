@@ -43,7 +43,7 @@ public final class LiveTuning implements Stopwatch {
     /// The arguments of [#main] that tune `transport` for `goal`, and write the rules to `file`.
     public static List<String> arguments(Path file, String transport, Goal goal) {
         return Stream.concat(
-                        Stream.of(file, transport, goal.maxBytes(), goal.tolerance(), goal.resolution()),
+                        Stream.of(file, transport, goal.maxBytes(), goal.tolerance(), goal.resolution(), goal.plainOnly()),
                         goal.collectives().stream())
                 .map(Object::toString)
                 .toList();
@@ -52,10 +52,11 @@ public final class LiveTuning implements Stopwatch {
     /// Takes [#arguments].
     public static void main(String[] args) {
         Goal goal = new Goal(
-                Arrays.stream(args).skip(5).map(Collective::named).toList(),
+                Arrays.stream(args).skip(6).map(Collective::named).toList(),
                 Long.parseLong(args[2]),
                 Double.parseDouble(args[3]),
-                Double.parseDouble(args[4]));
+                Double.parseDouble(args[4]),
+                Boolean.parseBoolean(args[5]));
         Tutti.run(world -> new LiveTuning(world, goal).tune(goal, args[1], Path.of(args[0])));
     }
 
@@ -67,7 +68,10 @@ public final class LiveTuning implements Stopwatch {
         for (Collective collective : goal.collectives()) {
             long start = System.nanoTime();
             rules.startCollective();
-            rules.add(collective, "transport=" + transport + " ranks=" + world.size(), tuner.tune(collective, world.hosts()));
+            rules.add(
+                    collective,
+                    "transport=" + transport + " ranks=" + world.size(),
+                    tuner.tune(collective, world.hosts()));
             if (world.rank() == 0) {
                 PlatformTuning.report(progress, goal, collective, start);
             }
@@ -90,7 +94,8 @@ public final class LiveTuning implements Stopwatch {
         List<Runnable> calls = new ArrayList<>();
         for (String name : names) {
             Communicator forced = world.with(Options.defaults().withAlgorithm(call.collective(), name));
-            calls.add(workload.of(forced, call.collective(), Math.max(1, call.at(0).count())));
+            calls.add(workload.of(
+                    forced, call.collective(), Math.max(1, call.at(0).count())));
         }
         calls.forEach(Runnable::run);
         int[] repeats = new int[calls.size()];
@@ -111,7 +116,9 @@ public final class LiveTuning implements Stopwatch {
         Map<String, Double> medians = new LinkedHashMap<>();
         for (String name : names) {
             int i = medians.size();
-            medians.put(name, rounds.stream().mapToDouble(round -> round[i]).sorted().toArray()[ROUNDS / 2]);
+            medians.put(
+                    name,
+                    rounds.stream().mapToDouble(round -> round[i]).sorted().toArray()[ROUNDS / 2]);
         }
         return medians;
     }

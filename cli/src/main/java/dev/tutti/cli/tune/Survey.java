@@ -41,6 +41,7 @@ final class Survey {
         List<CatalogueEntry> candidates = catalogue.entries(call.collective()).stream()
                 .filter(entry -> entry.kind() == EntryKind.ALGORITHM && entry.comm() != CommKind.INTER)
                 .filter(entry -> !List.of("arrival_order", "user").contains(entry.family()))
+                .filter(entry -> !(goal.plainOnly() && entry.name().contains(":")))
                 .toList();
         return new Survey(stopwatch, goal, call, candidates).run();
     }
@@ -59,11 +60,10 @@ final class Survey {
     }
 
     private long largestCount() {
-        int blocks =
-                switch (call.collective()) {
-                    case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> 1;
-                    default -> call.processes();
-                };
+        int blocks = switch (call.collective()) {
+            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> 1;
+            default -> call.processes();
+        };
         return Math.max(1, goal.maxBytes() / Double.BYTES / blocks);
     }
 

@@ -67,7 +67,8 @@ final class Tuner {
         List<String> ranked = samples.getFirst().keySet().stream()
                 .sorted(Comparator.comparingDouble((String name) -> Math.rint(1e4 * worst(samples, name)))
                         .thenComparingInt(name -> needs(collective, name).size())
-                        .thenComparing(name -> catalogue.find(collective, name).family().equals("two_level"))
+                        .thenComparing(name ->
+                                catalogue.find(collective, name).family().equals("two_level"))
                         .thenComparing(name -> name.contains(":")))
                 .toList();
         List<String> names = new ArrayList<>();

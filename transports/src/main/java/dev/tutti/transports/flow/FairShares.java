@@ -74,7 +74,7 @@ final class FairShares {
     }
 
     /// When a bottleneck's next flow ends.
-    private static final class Finish extends Heap.Entry {
+    static final class Finish extends Heap.Entry {
         final Share share;
 
         Finish(Share share) {
@@ -83,7 +83,7 @@ final class FairShares {
     }
 
     /// A flow, keyed by the count of bytes served at which it ends.
-    private static final class Flow extends Heap.Entry {
+    static final class Flow extends Heap.Entry {
         final Transfer transfer;
         final Hop[] hops;
 
@@ -94,7 +94,7 @@ final class FairShares {
     }
 
     /// A flow on one of its pipes, and its place in the crossing there.
-    private static final class Hop {
+    static final class Hop {
         final Flow flow;
         final Share share;
 
@@ -110,7 +110,7 @@ final class FairShares {
     }
 
     /// The flows of `bottleneck` that also use `crossed`.
-    private static final class Crossing extends Heap.Entry {
+    static final class Crossing extends Heap.Entry {
         final Share bottleneck;
         final Share crossed;
         final List<Hop> hops = new ArrayList<>(1);
@@ -279,7 +279,8 @@ final class FairShares {
         serve(share);
         share.level = level;
         share.outward.forEachBelow(
-                Heap.keyOf(level), crossing -> repair(crossing.crossed, Math.max(before, crossing.crossed.equalShare())));
+                Heap.keyOf(level),
+                crossing -> repair(crossing.crossed, Math.max(before, crossing.crossed.equalShare())));
     }
 
     /// Holds all the pipe's flows to `level`, and takes over those that were faster.

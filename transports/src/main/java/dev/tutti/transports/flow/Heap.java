@@ -61,7 +61,7 @@ final class Heap<T extends Heap.Entry> {
 
     void remove(T entry) {
         Entry last = entries[--size];
-        if (last != entry) {
+        if (last.place != entry.place) {
             settle(last, entry.place);
         }
         entry.place = -1;

@@ -97,7 +97,8 @@ public final class Replay {
         while (fabric.advance()) {
             startReady();
         }
-        long[] finishes = Arrays.stream(ranks).mapToLong(rank -> rank.finishedAt).toArray();
+        long[] finishes =
+                Arrays.stream(ranks).mapToLong(rank -> rank.finishedAt).toArray();
         if (Arrays.stream(finishes).anyMatch(time -> time == NONE)) {
             throw new TuttiException("the schedules deadlock: "
                     + Arrays.stream(ranks)

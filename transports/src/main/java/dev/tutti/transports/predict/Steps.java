@@ -49,6 +49,7 @@ final class Steps {
         notes = notesOf(schedule, stepOf);
     }
 
+    @SuppressWarnings("EnumOrdinal")
     private void store(Schedule schedule, int v, int[] stepOf) {
         int step = stepOf[v];
         long bytes = schedule.bytes(v);

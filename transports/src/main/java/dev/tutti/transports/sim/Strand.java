@@ -31,7 +31,7 @@ final class Strand {
         Thread.State state = thread.getState();
         return (state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING)
                 && blocker != null
-                && blocker == LockSupport.getBlocker(thread)
+                && blocker.equals(LockSupport.getBlocker(thread))
                 && !(blocker instanceof Baton)
                 && !isPooledWork(blocker);
     }

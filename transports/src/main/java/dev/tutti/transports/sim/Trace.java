@@ -34,7 +34,8 @@ final class Trace {
         int content = Arrays.hashCode(frame.payload);
         mix(content);
         if (lines != null) {
-            lines.add(String.format(Locale.ROOT, "%d ps: %d -> %d, %d bytes, hash %08x", time, from, to, bytes, content));
+            lines.add(
+                    String.format(Locale.ROOT, "%d ps: %d -> %d, %d bytes, hash %08x", time, from, to, bytes, content));
         }
     }
 

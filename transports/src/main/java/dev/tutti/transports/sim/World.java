@@ -327,7 +327,8 @@ public final class World implements Baton.Driver {
 
     private void standStill() {
         List<Strand> away = baton.away();
-        boolean inCalls = away.stream().allMatch(strand -> activityOf(strand.rank).matches("in (?!no call).*"));
+        boolean inCalls =
+                away.stream().allMatch(strand -> activityOf(strand.rank).matches("in (?!no call).*"));
         if (away.isEmpty() || !grantGrace(inCalls ? GRACE_IN_CALLS_NANOS : GRACE_NANOS)) {
             end(describeDeadlock(), null);
         }

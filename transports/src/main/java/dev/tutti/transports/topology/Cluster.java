@@ -12,7 +12,8 @@ final class Cluster extends Zone {
     private static final int LOOPBACKS = Route.FAMILIES - 1;
 
     /// The links of a cluster. A limiter caps all that passes through a host or switch, in any direction.
-    record Links(Link link, @Nullable Link limiter, @Nullable Link loopback) {}
+    record Links(
+            Link link, @Nullable Link limiter, @Nullable Link loopback) {}
 
     private final int number;
     private final Wiring wiring;

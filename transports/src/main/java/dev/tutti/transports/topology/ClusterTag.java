@@ -11,8 +11,23 @@ import org.jspecify.annotations.Nullable;
 /// Reads the attributes of a `<cluster>`, and the host names of that or of a `<cabinet>`.
 final class ClusterTag {
     static final Set<String> ATTRIBUTES = Set.of(
-            "id", "prefix", "suffix", "radical", "speed", "core", "bw", "lat", "sharing_policy", "topology",
-            "topo_parameters", "bb_bw", "bb_lat", "bb_sharing_policy", "router_id", "limiter_link", "loopback_bw",
+            "id",
+            "prefix",
+            "suffix",
+            "radical",
+            "speed",
+            "core",
+            "bw",
+            "lat",
+            "sharing_policy",
+            "topology",
+            "topo_parameters",
+            "bb_bw",
+            "bb_lat",
+            "bb_sharing_policy",
+            "router_id",
+            "limiter_link",
+            "loopback_bw",
             "loopback_lat");
 
     private final Tag tag;
@@ -110,7 +125,8 @@ final class ClusterTag {
 
     private Wiring wiring(Link link) {
         return switch (tag.word("topology", "FLAT")) {
-            case "FLAT" -> new Flat(hosts(), optionalLink("bb_bw", "bb_lat", sharing(tag, "bb_sharing_policy", "SHARED")));
+            case "FLAT" ->
+                new Flat(hosts(), optionalLink("bb_bw", "bb_lat", sharing(tag, "bb_sharing_policy", "SHARED")));
             case "TORUS" -> new Torus(numbers(tag.get("topo_parameters"), ","));
             case "FAT_TREE" -> {
                 int[][] parts = parameters("levels;children,...;parents,...;cables,...");
@@ -145,7 +161,8 @@ final class ClusterTag {
 
     /// SimGrid takes a bandwidth and a latency of 0 to mean that there is no such link.
     private @Nullable Link optionalLink(String bandwidth, String latency, Link.Sharing sharing) {
-        boolean absent = Units.bytesPerSecond(tag.get(bandwidth, "0")) == 0 && Units.seconds(tag.get(latency, "0")) == 0;
+        boolean absent =
+                Units.bytesPerSecond(tag.get(bandwidth, "0")) == 0 && Units.seconds(tag.get(latency, "0")) == 0;
         return absent ? null : link(tag, bandwidth, latency, sharing);
     }
 

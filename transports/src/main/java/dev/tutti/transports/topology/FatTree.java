@@ -63,7 +63,8 @@ final class FatTree implements Wiring {
             int child = to / span[level] % children[level];
             int cable = downCable(level, from, child, lastPort);
             lastPort = cable * children[level] + child;
-            cluster.cross(level, link(level, to, choices, cable * parents[level] + parent), cluster.link(), false, route);
+            cluster.cross(
+                    level, link(level, to, choices, cable * parents[level] + parent), cluster.link(), false, route);
         }
         cluster.visit(0, to, route);
     }

@@ -138,13 +138,12 @@ final class PlatformReader {
 
     private void zone(Tag tag, ListedZone parent) {
         tag.allow(Set.of("id", "routing"));
-        Routing routing =
-                switch (tag.word("routing", "")) {
-                    case "FULL", "NONE" -> Routing.FULL;
-                    case "FLOYD", "DIJKSTRA", "DIJKSTRACACHE" -> Routing.SHORTEST;
-                    case "CLUSTER" -> Routing.STAR;
-                    default -> throw tag.unsupported("routing");
-                };
+        Routing routing = switch (tag.word("routing", "")) {
+            case "FULL", "NONE" -> Routing.FULL;
+            case "FLOYD", "DIJKSTRA", "DIJKSTRACACHE" -> Routing.SHORTEST;
+            case "CLUSTER" -> Routing.STAR;
+            default -> throw tag.unsupported("routing");
+        };
         contents(tag, new ListedZone(tag.get("id"), addZone(tag, parent), routing));
     }
 
@@ -238,12 +237,11 @@ final class PlatformReader {
         Point to = own(tag.get("dst"), zone);
         Leg leg = leg(tag, from, to);
         zone.addLeg(from.index(), to.index(), leg);
-        boolean symmetrical =
-                switch (tag.word("symmetrical", "YES")) {
-                    case "YES" -> true;
-                    case "NO" -> false;
-                    default -> throw tag.unsupported("symmetrical");
-                };
+        boolean symmetrical = switch (tag.word("symmetrical", "YES")) {
+            case "YES" -> true;
+            case "NO" -> false;
+            default -> throw tag.unsupported("symmetrical");
+        };
         if (symmetrical && !from.equals(to)) {
             zone.addLeg(to.index(), from.index(), leg.reversed());
         }

@@ -39,7 +39,8 @@ record Tag(String name, int line, Map<String, String> attributes, List<Tag> chil
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                throw new IllegalArgumentException(file + ": a platform file has at most " + (MAX_BYTES >> 20) + " MiB");
+                throw new IllegalArgumentException(
+                        file + ": a platform file has at most " + (MAX_BYTES >> 20) + " MiB");
             }
             parse(collector.fromFirstTag(bytes), collector);
             return collector.document.children.getFirst();

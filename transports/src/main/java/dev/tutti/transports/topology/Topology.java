@@ -39,7 +39,11 @@ public final class Topology implements Platform {
     /// A dragonfly with single cables.
     public static Topology dragonfly(int groups, int chassis, int routers, int hosts, Link link) {
         var wiring = new Dragonfly(
-                new Dragonfly.Tier(groups, 1), new Dragonfly.Tier(chassis, 1), new Dragonfly.Tier(routers, 1), hosts, link);
+                new Dragonfly.Tier(groups, 1),
+                new Dragonfly.Tier(chassis, 1),
+                new Dragonfly.Tier(routers, 1),
+                hosts,
+                link);
         return of("dragonfly", wiring, link);
     }
 

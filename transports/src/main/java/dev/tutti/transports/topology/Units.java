@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
 
 /// SimGrid's quantities. Letter case matters in them: `Mbps` is an eighth of `MBps`.
 final class Units {
-    private static final Pattern QUANTITY = Pattern.compile("([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?)\\s*(\\w*)");
+    private static final Pattern QUANTITY =
+            Pattern.compile("([-+]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?)\\s*(\\w*)");
     private static final Pattern BANDWIDTH = Pattern.compile("(?:([kKMGTPEZY])(i?))?([bB])ps");
     private static final String PREFIXES = "KMGTPEZY";
     private static final Map<String, Double> SECONDS = Map.of(
@@ -19,7 +20,8 @@ final class Units {
         Matcher quantity = QUANTITY.matcher(text);
         Double scale = quantity.matches() ? SECONDS.get(quantity.group(2)) : null;
         if (scale == null) {
-            throw new IllegalArgumentException("'" + text + "' is not a time, such as 50us (ps, ns, us, ms, s, m, h, d, w)");
+            throw new IllegalArgumentException(
+                    "'" + text + "' is not a time, such as 50us (ps, ns, us, ms, s, m, h, d, w)");
         }
         return Double.parseDouble(quantity.group(1)) * scale;
     }
@@ -32,7 +34,9 @@ final class Units {
                 String prefix = unit.group(1);
                 int power = prefix == null ? 0 : PREFIXES.indexOf(Character.toUpperCase(prefix.charAt(0))) + 1;
                 double scale = Math.pow("i".equals(unit.group(2)) ? 1024 : 1000, power);
-                return Double.parseDouble(quantity.group(1)) * scale / (unit.group(3).equals("b") ? Byte.SIZE : 1);
+                return Double.parseDouble(quantity.group(1))
+                        * scale
+                        / (unit.group(3).equals("b") ? Byte.SIZE : 1);
             }
         }
         throw new IllegalArgumentException("'" + text + "' is not a bandwidth, such as 125MBps, 1Gbps or 4GiBps");

@@ -55,7 +55,7 @@ abstract class Zone {
     /// This zone's point that is or holds `point`, or null.
     final @Nullable Point holderOf(Point point) {
         Point holder = point;
-        while (holder != null && holder.zone() != this) {
+        while (holder != null && !holder.zone().equals(this)) {
             holder = holder.zone().place;
         }
         return holder;
@@ -65,7 +65,7 @@ abstract class Zone {
     static void connect(Point source, Point destination, Route route) {
         Point from = source;
         Point to = destination;
-        while (from.zone() != to.zone()) {
+        while (!from.zone().equals(to.zone())) {
             if (from.zone().depth >= to.zone().depth) {
                 from = from.zone().outside();
             } else {
@@ -110,8 +110,8 @@ abstract class Zone {
         if (bypasses.isEmpty()) {
             return null;
         }
-        for (Point from = source; from != null; from = from.zone() == this ? null : from.zone().place) {
-            for (Point to = destination; to != null; to = to.zone() == this ? null : to.zone().place) {
+        for (Point from = source; from != null; from = from.zone().equals(this) ? null : from.zone().place) {
+            for (Point to = destination; to != null; to = to.zone().equals(this) ? null : to.zone().place) {
                 Leg leg = bypasses.get(new Ends(from, to));
                 if (leg != null) {
                     return leg;

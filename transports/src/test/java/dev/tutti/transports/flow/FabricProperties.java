@@ -85,7 +85,8 @@ class FabricProperties {
         double now = 0;
         while (!open.isEmpty()) {
             double time = now;
-            List<Message> flowing = open.stream().filter(m -> m.flowsFrom <= time).toList();
+            List<Message> flowing =
+                    open.stream().filter(m -> m.flowsFrom <= time).toList();
             fillProgressively(flowing);
             double next = open.stream()
                     .mapToDouble(m -> m.flowsFrom > time ? m.flowsFrom : time + m.left / m.rate)
