@@ -41,6 +41,21 @@ public final class Rules {
         static final Rules RULES = bundled("default");
     }
 
+    /// Apart from the other defaults, so that a job on one host does not read them.
+    private static final class ClusterDefaults {
+        static final Rules RULES = bundled("cluster");
+    }
+
+    /// The tuned rules that go before the [#defaults()] in a group with one rank on each of several hosts.
+    static Rules clusterDefaults() {
+        return ClusterDefaults.RULES;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean areDefaults() {
+        return rules == defaults().rules;
+    }
+
     /// Tutti's own rules, which settle every call.
     public static Rules defaults() {
         return Defaults.RULES;

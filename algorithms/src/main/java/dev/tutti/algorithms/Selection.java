@@ -24,7 +24,10 @@ final class Selection {
     }
 
     Choice choose(Rules rules) {
-        CatalogueEntry leaf = follow(rules, rules.environment());
+        CatalogueEntry leaf = rules.areDefaults() ? null : follow(rules, rules.environment());
+        if (leaf == null && !call.isInter() && call.size() > 1 && call.hosts().count() == call.size()) {
+            leaf = follow(Rules.clusterDefaults(), rules.environment());
+        }
         if (leaf == null) {
             leaf = follow(Rules.defaults(), rules.environment());
         }
