@@ -252,6 +252,13 @@
       </properties>
     </profile>
 
+    <profile>
+      <id>stress</id>
+      <modules>
+        <module>stress</module>
+      </modules>
+    </profile>
+
     <!-- What ./tutti runs. It has its own folder, so that a command can build while the tests do. -->
     <profile>
       <id>launcher</id>

@@ -36,7 +36,8 @@ final class Census {
             return stage == 0 ? only : null;
         };
         try {
-            peers.engine().finish(peers.group(), peers.engine().start(peers.group().context(), signature, script));
+            peers.engine()
+                    .finish(peers.group(), peers.engine().start(peers.group().context(), signature, script));
         } catch (TuttiException e) {
             // The call may have succeeded on other ranks, which would wait for this one on what it made.
             if (call >= 0) {
@@ -53,7 +54,8 @@ final class Census {
 
     /// Takes a colour and a key from each rank, for something that is made for each colour.
     static Census takeColours(Peers peers, String name, int colour, int key) {
-        return new Census(peers, Signature.of(name), Counts.uniform(peers.total(), 2), new long[] {colour, key}, colour);
+        return new Census(
+                peers, Signature.of(name), Counts.uniform(peers.total(), 2), new long[] {colour, key}, colour);
     }
 
     /// Takes any number of words from each rank.

@@ -12,11 +12,13 @@ final class Shrinking {
     static Communicator shrink(Dispatcher parent) {
         Peers peers = parent.peers;
         Duration timeout = parent.options.get(Setting.CALL_TIMEOUT);
-        Survivors survivors = peers.engine().shrink(peers.group(), timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos());
+        Survivors survivors =
+                peers.engine().shrink(peers.group(), timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos());
         int[] local = among(survivors, peers, 0, peers.size());
         int[] remote = among(survivors, peers, peers.size(), peers.total());
         if (peers.isInter() && remote.length == 0) {
-            String message = "no rank is left of the other group of communicator " + peers.group().name();
+            String message = "no rank is left of the other group of communicator "
+                    + peers.group().name();
             throw new RankFailedException(peers.group().jobRank(peers.size()), message, null);
         }
         return new Offspring(parent).create(survivors.id(), "shrink", local, remote, peers.low(), null, null);

@@ -16,9 +16,11 @@ final class Algorithms {
     private Algorithms() {}
 
     static List<CatalogueEntry> of(Collective collective) {
-        return ENTRIES.computeIfAbsent(collective, _ -> CATALOGUE.entries(collective).stream()
-                .filter(entry -> entry.comm() != CommKind.INTER)
-                .toList());
+        return ENTRIES.computeIfAbsent(
+                collective,
+                _ -> CATALOGUE.entries(collective).stream()
+                        .filter(entry -> entry.comm() != CommKind.INTER)
+                        .toList());
     }
 
     static List<String> namesOf(Collective collective) {

@@ -58,9 +58,13 @@ class BuffersTest {
     }
 
     private static void reduceInPlace(Venue venue, int ranks, int count) {
-        double[] sum = IntStream.range(0, count).mapToDouble(i -> ranks == 1 ? 1 + i : 10 + 4 * i).toArray();
+        double[] sum = IntStream.range(0, count)
+                .mapToDouble(i -> ranks == 1 ? 1 + i : 10 + 4 * i)
+                .toArray();
         venue.sweep(ranks, Collective.REDUCE, (comm, form) -> {
-            double[] own = IntStream.range(0, count).mapToDouble(i -> comm.rank() + 1 + i).toArray();
+            double[] own = IntStream.range(0, count)
+                    .mapToDouble(i -> comm.rank() + 1 + i)
+                    .toArray();
             for (int root = 0; root < ranks; root += 2) {
                 double[] data = own.clone();
                 form.call(comm, Collective.REDUCE, Buf.of(data), Op.SUM, root);
@@ -91,7 +95,8 @@ class BuffersTest {
         try (Arena arena = Arena.ofShared();
                 FileChannel file = FileChannel.open(directory.resolve("sparse"), CREATE_NEW, SPARSE, READ, WRITE)) {
             MemorySegment memory = file.map(FileChannel.MapMode.READ_WRITE, 0, (1L << 32) + Long.BYTES, arena);
-            var blocks = Buf.of(memory, ElementType.LONG).cut(new long[] {1, 1, 1}, new long[] {0, 268_435_456, 536_870_912});
+            var blocks = Buf.of(memory, ElementType.LONG)
+                    .cut(new long[] {1, 1, 1}, new long[] {0, 268_435_456, 536_870_912});
             venue.sweep(3, Collective.GATHERV, (comm, form) -> {
                 Buf own = Buf.of(new long[] {comm.rank() + 1});
                 if (comm.rank() != 0) {
@@ -116,7 +121,8 @@ class BuffersTest {
                         .elementBytes(1)
                         .counts(Counts.uniform(1, 1 << 20), rank == 0 ? Counts.uniform(4096, 1 << 20) : Counts.NONE)
                         .build();
-                Schedule schedule = Schedule.build(Algorithms.CATALOGUE.force(call, entry.name()).algorithm(), call);
+                Schedule schedule = Schedule.build(
+                        Algorithms.CATALOGUE.force(call, entry.name()).algorithm(), call);
                 assertEquals(rank == 0 ? 1L << 32 : 0, outputCovered(schedule.optimized()), entry.name());
             }
         }
@@ -148,7 +154,8 @@ class BuffersTest {
     @Test
     void oneMessageAboveFourGibibytes() {
         long count = (1L << 29) + 12_345;
-        long free = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getFreeMemorySize();
+        long free =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getFreeMemorySize();
         assumeTrue(free > 20 * count, "needs 10 GiB of free memory");
         try (Arena arena = Arena.ofShared()) {
             Buf source = Buf.of(arena.allocate(ValueLayout.JAVA_LONG, count), ElementType.LONG);

@@ -10,6 +10,7 @@ import dev.tutti.core.schedule.Collective;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,10 @@ enum CallForm {
     PERSISTENT;
 
     private static final Pattern WORD_START = Pattern.compile("_(.)");
+
+    static CallForm inTurn(int turn) {
+        return List.of(values()).get(turn % values().length);
+    }
 
     void call(Communicator comm, Collective collective, Object... arguments) {
         start(comm, collective, arguments).run();

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DescriptionsTest {
     private static final int VALUES = 300_000;
     private static final int[] COUNTING = IntStream.range(0, VALUES).toArray();
-    private static final int[] SPACED = IntStream.range(0, 2 * VALUES).map(i -> i % 2 == 0 ? i / 2 : -1).toArray();
+    private static final int[] SPACED =
+            IntStream.range(0, 2 * VALUES).map(i -> i % 2 == 0 ? i / 2 : -1).toArray();
 
     /// What rank 0 does differently from the other three.
     enum Mistake {
@@ -109,7 +110,11 @@ class DescriptionsTest {
             assertArrayEquals(new int[][] {{-1, -1, -1}, {-1, -1, 21}, {-1, 12, -1}}[rank], got);
 
             int[] ones = {1, 1, 1};
-            form.call(comm, Collective.ALLTOALLV, Buf.of(sent).cut(ones), Buf.of(got).cut(ones));
+            form.call(
+                    comm,
+                    Collective.ALLTOALLV,
+                    Buf.of(sent).cut(ones),
+                    Buf.of(got).cut(ones));
             assertArrayEquals(new int[] {rank, 10 + rank, 20 + rank}, got);
         });
     }
@@ -132,7 +137,7 @@ class DescriptionsTest {
             for (CatalogueEntry entry : Algorithms.of(mistake.collective)) {
                 Options forced = Options.defaults().withAlgorithm(mistake.collective, entry.name());
                 if (entry.needs().isEmpty()) {
-                    assertReported(Venue.SIM, forced, mistake, CallForm.values()[turn++ % 3]);
+                    assertReported(Venue.SIM, forced, mistake, CallForm.inTurn(turn++));
                 }
             }
         }

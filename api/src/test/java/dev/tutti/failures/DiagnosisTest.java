@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.Communicator;
 import dev.tutti.Insides;
-import dev.tutti.core.MismatchException;
 import dev.tutti.Options;
 import dev.tutti.Simulation;
 import dev.tutti.Tutti;
 import dev.tutti.core.Buf;
+import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.RankFailedException;
 import dev.tutti.core.Request;
@@ -50,7 +50,8 @@ class DiagnosisTest {
             world.allreduce(1, Op.SUM);
             (elsewhere == null ? other.ibarrier() : elsewhere).await();
         });
-        List<String> ofRankZero = log.stream().filter(line -> line.startsWith("rank 0 ")).toList();
+        List<String> ofRankZero =
+                log.stream().filter(line -> line.startsWith("rank 0 ")).toList();
         assertEquals(1, ofRankZero.size(), log::toString);
         String expected = "rank 0 has waited \\d+ ms for call \\d+ of communicator world, allreduce\\(.*\\); "
                 + "rank 2 has not entered it and is in call 0 of communicator world.dup, barrier\\(\\); "
@@ -65,7 +66,8 @@ class DiagnosisTest {
             world.shrink();
         });
         assertEquals(2, log.size(), log::toString);
-        assertTrue(log.getFirst().endsWith("the shrink of communicator world; rank 2 has not entered it"), log::toString);
+        assertTrue(
+                log.getFirst().endsWith("the shrink of communicator world; rank 2 has not entered it"), log::toString);
     }
 
     @Test
@@ -83,7 +85,10 @@ class DiagnosisTest {
     void aRankThatLeavesLongAfterTheOthersEnteredIsNamed() {
         Tutti.simulate(2, 0, world -> {
             if (world.rank() == 0) {
-                assertEquals(1, assertThrows(RankFailedException.class, () -> world.bcast(0, 1)).rank());
+                assertEquals(
+                        1,
+                        assertThrows(RankFailedException.class, () -> world.bcast(0, 1))
+                                .rank());
             } else {
                 Simulation.compute(world, Duration.ofSeconds(7));
             }
@@ -95,7 +100,8 @@ class DiagnosisTest {
         Tutti.simulate(2, 0, world -> {
             if (world.rank() == 0) {
                 world.plans().bcast(Buf.of(new int[1]), 0).start().await();
-                String message = assertThrows(MismatchException.class, Insides.jobOf(world)::close).getMessage();
+                String message = assertThrows(MismatchException.class, Insides.jobOf(world)::close)
+                        .getMessage();
                 assertTrue(message.endsWith("rank 1 left the job without making that call"), message);
             } else {
                 closeQuietly(world);

@@ -2,7 +2,6 @@ package dev.tutti.failures;
 
 import dev.tutti.Options;
 import dev.tutti.Simulation;
-
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
@@ -94,16 +93,19 @@ final class DrawnProgram {
                 .filter(candidate -> !faulty || admitsFault(candidate))
                 .toList());
         // A call of no elements need not send anything, and then nobody can tell that it was wrong.
-        int count = Math.max(faulty ? 1 : 0, oneOf(List.of(0, 1, 1, 2, 9, 9, 70, 1100, random.nextInt(5) == 0 ? 17_000 : 3)));
+        int count = Math.max(
+                faulty ? 1 : 0, oneOf(List.of(0, 1, 1, 2, 9, 9, 70, 1100, random.nextInt(5) == 0 ? 17_000 : 3)));
         int root = random.nextInt(communicator == HALF ? ranks / 2 : ranks);
         Op op = random.nextBoolean() ? Op.SUM : Op.MAX;
         String algorithm = random.nextBoolean() ? "" : drawAlgorithm(collective);
-        Exercise exercise = Exercise.of(collective, count, root, random.nextInt()).with(op);
+        Exercise exercise =
+                Exercise.of(collective, count, root, random.nextInt()).with(op);
         return new Step(communicator, oneOf(List.of(CallForm.values())), algorithm, exercise);
     }
 
     private static Stream<Collective> collectives(int communicator) {
-        return Stream.of(Collective.values()).filter(collective -> communicator == RING || !collective.isNeighborhood());
+        return Stream.of(Collective.values())
+                .filter(collective -> communicator == RING || !collective.isNeighborhood());
     }
 
     private String drawAlgorithm(Collective collective) {
@@ -124,11 +126,15 @@ final class DrawnProgram {
         Collective collective = right.collective();
         int size = members(step.communicator, culprit).size();
         if (fault == Fault.OTHER_COLLECTIVE) {
-            collective = oneOf(collectives(step.communicator).filter(other -> other != right.collective()).toList());
+            collective = oneOf(collectives(step.communicator)
+                    .filter(other -> other != right.collective())
+                    .toList());
         }
         Exercise wrong = new Exercise(
                 collective,
-                fault == Fault.OTHER_COUNT ? oneOf(List.of(0, right.count() - 1, right.count() + 1, right.count() + 5000)) : right.count(),
+                fault == Fault.OTHER_COUNT
+                        ? oneOf(List.of(0, right.count() - 1, right.count() + 1, right.count() + 5000))
+                        : right.count(),
                 fault == Fault.OTHER_ROOT ? (right.root() + random.nextInt(1, size)) % size : right.root(),
                 fault == Fault.OTHER_OPERATION ? Op.MIN : right.op(),
                 fault == Fault.OTHER_TYPE ? ElementType.FLOAT : right.type(),
@@ -150,7 +156,8 @@ final class DrawnProgram {
                 .withEarlyBytes(oneOf(List.of(0L, 20_000L, 1L << 24, 1L << 24)))
                 .withLayout(Hosts.blocked(ranks, oneOf(List.of(1, 1, 2, 3))));
         Duration delay = Duration.ofNanos(oneOf(List.of(0L, 50_000L, 50_000L, 200_000_000L)));
-        Simulation drawn = Simulation.of(ranks).withSeed(seed).withOptions(options).withRandomDelays(delay);
+        Simulation drawn =
+                Simulation.of(ranks).withSeed(seed).withOptions(options).withRandomDelays(delay);
         drawn = random.nextInt(5) == 0 ? drawn.withRendezvousOnly() : drawn;
         long span = (steps.size() + 2) * (20_000 + delay.toNanos() + pause.toNanos() / 4);
         return switch (fault) {
@@ -166,7 +173,8 @@ final class DrawnProgram {
 
     @Override
     public String toString() {
-        return "program " + seed + ": " + fault + " on rank " + culprit + " at step " + faultyStep + " of " + steps.size()
-                + (strict ? ", strict" : "") + ", " + simulation + "\n  right: " + steps.get(faultyStep) + "\n  wrong: " + mistake;
+        return "program " + seed + ": " + fault + " on rank " + culprit + " at step " + faultyStep + " of "
+                + steps.size() + (strict ? ", strict" : "") + ", " + simulation + "\n  right: " + steps.get(faultyStep)
+                + "\n  wrong: " + mistake;
     }
 }

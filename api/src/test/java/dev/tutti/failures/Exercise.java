@@ -37,23 +37,36 @@ record Exercise(Collective collective, int count, int root, Op op, ElementType t
                 case BARRIER -> of();
                 case BCAST -> of(isRoot ? send(own(rank)) : recv(own(root)), root);
                 case GATHER -> isRoot ? of(send(own(rank)), recv(each(this::own)), root) : of(send(own(rank)), root);
-                case GATHERV -> isRoot ? of(send(own(rank)), recvBlocks(size, this::own), root) : of(send(own(rank)), root);
-                case SCATTER -> isRoot ? of(send(each(to -> pair(root, to))), recv(pair(root, rank)), root) : of(recv(pair(root, rank)), root);
-                case SCATTERV -> isRoot ? of(sendBlocks(size, to -> pair(root, to)), recv(pair(root, rank)), root) : of(recv(pair(root, rank)), root);
+                case GATHERV ->
+                    isRoot ? of(send(own(rank)), recvBlocks(size, this::own), root) : of(send(own(rank)), root);
+                case SCATTER ->
+                    isRoot
+                            ? of(send(each(to -> pair(root, to))), recv(pair(root, rank)), root)
+                            : of(recv(pair(root, rank)), root);
+                case SCATTERV ->
+                    isRoot
+                            ? of(sendBlocks(size, to -> pair(root, to)), recv(pair(root, rank)), root)
+                            : of(recv(pair(root, rank)), root);
                 case ALLGATHER -> of(send(own(rank)), recv(each(this::own)));
                 case ALLGATHERV -> of(send(own(rank)), recvBlocks(size, this::own));
                 case ALLTOALL -> of(send(each(to -> pair(rank, to))), recv(each(from -> pair(from, rank))));
-                case ALLTOALLV, ALLTOALLW -> of(sendBlocks(size, to -> pair(rank, to)), recvBlocks(size, from -> pair(from, rank)));
-                case REDUCE -> isRoot ? of(send(own(rank)), recv(fold(size, this::own)), op, root) : of(send(own(rank)), op, root);
+                case ALLTOALLV, ALLTOALLW ->
+                    of(sendBlocks(size, to -> pair(rank, to)), recvBlocks(size, from -> pair(from, rank)));
+                case REDUCE ->
+                    isRoot ? of(send(own(rank)), recv(fold(size, this::own)), op, root) : of(send(own(rank)), op, root);
                 case ALLREDUCE -> of(send(own(rank)), recv(fold(size, this::own)), op);
-                case REDUCE_SCATTER -> of(sendBlocks(size, to -> share(rank, to)), recv(fold(size, from -> share(from, rank))), op);
-                case REDUCE_SCATTER_BLOCK -> of(send(each(to -> share(rank, to))), recv(fold(size, from -> share(from, rank))), op);
+                case REDUCE_SCATTER ->
+                    of(sendBlocks(size, to -> share(rank, to)), recv(fold(size, from -> share(from, rank))), op);
+                case REDUCE_SCATTER_BLOCK ->
+                    of(send(each(to -> share(rank, to))), recv(fold(size, from -> share(from, rank))), op);
                 case SCAN -> of(send(own(rank)), recv(fold(rank + 1, this::own)), op);
                 case EXSCAN -> of(send(own(rank)), rank == 0 ? send(new int[count]) : recv(fold(rank, this::own)), op);
                 case NEIGHBOR_ALLGATHER -> of(send(own(rank)), recv(join(2, side -> own(sides[side]))));
                 case NEIGHBOR_ALLGATHERV -> of(send(own(rank)), recvBlocks(2, side -> own(sides[side])));
-                case NEIGHBOR_ALLTOALL -> of(send(join(2, side -> pair(rank, side))), recv(join(2, side -> pair(sides[side], 1 - side))));
-                case NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW -> of(sendBlocks(2, side -> pair(rank, side)), recvBlocks(2, side -> pair(sides[side], 1 - side)));
+                case NEIGHBOR_ALLTOALL ->
+                    of(send(join(2, side -> pair(rank, side))), recv(join(2, side -> pair(sides[side], 1 - side))));
+                case NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                    of(sendBlocks(2, side -> pair(rank, side)), recvBlocks(2, side -> pair(sides[side], 1 - side)));
             };
         }
 
@@ -135,6 +148,9 @@ record Exercise(Collective collective, int count, int root, Op op, ElementType t
     }
 
     private static int[] join(int blocks, IntFunction<int[]> block) {
-        return IntStream.range(0, blocks).mapToObj(block).flatMapToInt(Arrays::stream).toArray();
+        return IntStream.range(0, blocks)
+                .mapToObj(block)
+                .flatMapToInt(Arrays::stream)
+                .toArray();
     }
 }

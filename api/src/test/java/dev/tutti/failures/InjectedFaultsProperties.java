@@ -59,7 +59,10 @@ class InjectedFaultsProperties {
     /// The mistake is none if the operation never ran on the culprit, or if the other algorithm was declined.
     private static boolean tookEffect(DrawnProgram program, List<Performance> all) {
         Performance culprit = all.get(program.culprit);
-        int other = concerned(program).stream().filter(rank -> rank != program.culprit).findFirst().orElseThrow();
+        int other = concerned(program).stream()
+                .filter(rank -> rank != program.culprit)
+                .findFirst()
+                .orElseThrow();
         return switch (program.fault) {
             case NONE -> false;
             case OPERATION_THROWS -> culprit.operationThrew;
@@ -77,21 +80,35 @@ class InjectedFaultsProperties {
         assertTrue(tookEffect(program, all), alarm);
         if (program.fault.isDeath()) {
             // Even a communicator without the culprit fails if some of its ranks never got it.
-            assertEquals(program.culprit, assertInstanceOf(RankFailedException.class, caught.exception(), alarm).rank(), alarm);
+            assertEquals(
+                    program.culprit,
+                    assertInstanceOf(RankFailedException.class, caught.exception(), alarm)
+                            .rank(),
+                    alarm);
             assertTrue(holdsCulprit(program, rank, caught) || lacksHalf(program, all, rank), alarm);
         } else if (program.fault == Fault.LEAVES) {
             assertTrue(holdsCulprit(program, rank, caught) || lacksHalf(program, all, rank), alarm);
-            assertTrue(caught.exception().getMessage().matches(".*(rank %d\\b|\\(%<d of the job).*".formatted(program.culprit)), alarm);
+            assertTrue(
+                    caught.exception()
+                            .getMessage()
+                            .matches(".*(rank %d\\b|\\(%<d of the job).*".formatted(program.culprit)),
+                    alarm);
         } else {
             assertTrue(
-                    lacksHalf(program, all, rank) || all.stream().anyMatch(InjectedFaultsProperties::failedToSetUp)
+                    lacksHalf(program, all, rank)
+                            || all.stream().anyMatch(InjectedFaultsProperties::failedToSetUp)
                             || (concerned(program).contains(rank)
-                                    && List.of(program.mistake.communicator(), Performance.ELSEWHERE).contains(caught.communicator())),
+                                    && List.of(program.mistake.communicator(), Performance.ELSEWHERE)
+                                            .contains(caught.communicator())),
                     alarm);
             if (program.fault.isMismatch()) {
                 assertInstanceOf(MismatchException.class, caught.exception(), alarm);
             } else {
-                assertEquals(program.culprit, assertInstanceOf(AbortedException.class, caught.exception(), alarm).rank(), alarm);
+                assertEquals(
+                        program.culprit,
+                        assertInstanceOf(AbortedException.class, caught.exception(), alarm)
+                                .rank(),
+                        alarm);
                 assertTrue(caught.exception().getMessage().contains("planted"), alarm);
             }
         }
@@ -102,12 +119,15 @@ class InjectedFaultsProperties {
     }
 
     private static boolean lacksHalf(DrawnProgram program, List<Performance> all, int rank) {
-        return program.members(DrawnProgram.HALF, rank).stream().map(all::get).anyMatch(InjectedFaultsProperties::failedToSetUp);
+        return program.members(DrawnProgram.HALF, rank).stream()
+                .map(all::get)
+                .anyMatch(InjectedFaultsProperties::failedToSetUp);
     }
 
     private static boolean failedToSetUp(Performance rank) {
         return rank.caught.stream()
-                .anyMatch(caught -> caught.communicator() == DrawnProgram.WORLD && caught.step() == Performance.ELSEWHERE);
+                .anyMatch(caught ->
+                        caught.communicator() == DrawnProgram.WORLD && caught.step() == Performance.ELSEWHERE);
     }
 
     private static void assertReported(DrawnProgram program, List<Performance> all) {
@@ -120,12 +140,14 @@ class InjectedFaultsProperties {
             return;
         }
         // To shrink is to accept an abort.
-        for (int rank : program.shrinks && !program.fault.isMismatch() ? List.of(program.culprit) : concerned(program)) {
+        for (int rank :
+                program.shrinks && !program.fault.isMismatch() ? List.of(program.culprit) : concerned(program)) {
             List<Caught> caught = all.get(rank).caught;
             assertFalse(caught.isEmpty(), "rank " + rank + " never heard");
             if (program.strict && program.fault.isMismatch()) {
                 assertTrue(
-                        caught.stream().anyMatch(one -> one.step() == program.faultyStep) || failedToSetUp(all.get(rank)),
+                        caught.stream().anyMatch(one -> one.step() == program.faultyStep)
+                                || failedToSetUp(all.get(rank)),
                         "the call succeeded on rank " + rank);
             }
         }

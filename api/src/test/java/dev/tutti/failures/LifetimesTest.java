@@ -3,24 +3,24 @@ package dev.tutti.failures;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.Communicator;
 import dev.tutti.Insides;
 import dev.tutti.Simulation;
 import dev.tutti.Tutti;
-import dev.tutti.core.RankFailedException;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
+import dev.tutti.core.RankFailedException;
 import dev.tutti.core.Request;
 import dev.tutti.core.schedule.Collective;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -62,7 +62,8 @@ class LifetimesTest {
                 Request call = null;
                 if (world.rank() == 0) {
                     try (Arena arena = Arena.ofShared()) {
-                        call = comm.iallreduce(Buf.of(arena.allocate(ValueLayout.JAVA_INT, count), ElementType.INT), Op.SUM);
+                        call = comm.iallreduce(
+                                Buf.of(arena.allocate(ValueLayout.JAVA_INT, count), ElementType.INT), Op.SUM);
                     }
                 }
                 world.barrier();
@@ -104,7 +105,10 @@ class LifetimesTest {
             try (Communicator comm = world.dup()) {
                 if (world.rank() == 0) {
                     Plan plan = comm.plans().bcast(Buf.of(new int[1]), 1);
-                    assertEquals(1, assertThrows(RankFailedException.class, plan.start()::await).rank());
+                    assertEquals(
+                            1,
+                            assertThrows(RankFailedException.class, plan.start()::await)
+                                    .rank());
                 }
             }
             world.barrier();

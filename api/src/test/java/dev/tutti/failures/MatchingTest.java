@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /// Matching and progress.
 @Timeout(240)
 class MatchingTest {
-    private static final Options UNBUFFERED = Options.defaults().withCatalogue(Algorithms.CATALOGUE).withRendezvousOnly(true);
+    private static final Options UNBUFFERED =
+            Options.defaults().withCatalogue(Algorithms.CATALOGUE).withRendezvousOnly(true);
 
     @Tag("slow")
     @ParameterizedTest
@@ -102,11 +103,15 @@ class MatchingTest {
         venue.run(7, UNBUFFERED, world -> {
             Buf own = Buf.of(Ints.filled(expected.length, world.rank() + 1));
             int[] sum = new int[world.rank() == 0 ? expected.length : 0];
-            Venue.sweep(world, Collective.REDUCE, venue == Venue.THREADS ? segmented : segmented.subList(0, 1), (comm, form) -> {
-                Arrays.fill(sum, -1);
-                form.call(comm, Collective.REDUCE, own, Buf.of(sum), Op.SUM, 0);
-                assertTrue(comm.rank() != 0 || Arrays.equals(expected, sum));
-            });
+            Venue.sweep(
+                    world,
+                    Collective.REDUCE,
+                    venue == Venue.THREADS ? segmented : segmented.subList(0, 1),
+                    (comm, form) -> {
+                        Arrays.fill(sum, -1);
+                        form.call(comm, Collective.REDUCE, own, Buf.of(sum), Op.SUM, 0);
+                        assertTrue(comm.rank() != 0 || Arrays.equals(expected, sum));
+                    });
         });
     }
 
@@ -127,12 +132,14 @@ class MatchingTest {
         venue.run(7, UNBUFFERED, world -> {
             Communicator ring = world.cartesian(new int[] {7}, new boolean[] {true});
             for (Collective collective : Collective.values()) {
-                Venue.sweep(ring, collective, everyAlgorithm ? Algorithms.namesOf(collective) : List.of(), (comm, form) -> {
-                    int count = form == CallForm.NONBLOCKING ? 2500 : 9;
-                    Exercise.Part part = Exercise.of(collective, count, 3, 0).partOf(comm.rank(), 7);
-                    form.call(comm, collective, part.arguments);
-                    part.check();
-                });
+                Venue.sweep(
+                        ring, collective, everyAlgorithm ? Algorithms.namesOf(collective) : List.of(), (comm, form) -> {
+                            int count = form == CallForm.NONBLOCKING ? 2500 : 9;
+                            Exercise.Part part =
+                                    Exercise.of(collective, count, 3, 0).partOf(comm.rank(), 7);
+                            form.call(comm, collective, part.arguments);
+                            part.check();
+                        });
             }
         });
     }

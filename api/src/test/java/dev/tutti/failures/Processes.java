@@ -35,7 +35,8 @@ final class Processes implements AutoCloseable {
             // So long, that only what the operating system tells can end a test in time.
             command.add(1, "-Dtutti.failureTimeout=600s");
             command.addAll(List.of(RankPrograms.class.getName(), program, "" + rank, "" + ranks));
-            Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+            Process process =
+                    new ProcessBuilder(command).redirectErrorStream(true).start();
             BlockingQueue<String> output = new LinkedBlockingQueue<>();
             processes.add(process);
             lines.add(output);
@@ -96,7 +97,9 @@ final class Processes implements AutoCloseable {
     String expect(int rank, String start) throws InterruptedException {
         String line = lines.get(rank).poll(PATIENCE_SECONDS, TimeUnit.SECONDS);
         assertNotNull(line, () -> "rank " + rank + " never said: " + start);
-        assertTrue(line.startsWith(start), () -> "rank " + rank + " should say " + start + ", not " + line + lines.get(rank));
+        assertTrue(
+                line.startsWith(start),
+                () -> "rank " + rank + " should say " + start + ", not " + line + lines.get(rank));
         return line.substring(start.length());
     }
 

@@ -65,7 +65,8 @@ class ProcessesTest {
         String output = new String(shell.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assumeTrue(shell.waitFor() != 77, "needs to mount a small file system");
 
-        Matcher refusal = Pattern.compile(Pattern.quote(directory.toString()) + ": 2 ranks need (\\d+) bytes").matcher(output);
+        Matcher refusal = Pattern.compile(Pattern.quote(directory.toString()) + ": 2 ranks need (\\d+) bytes")
+                .matcher(output);
         for (int rank = 0; rank < 2; rank++) {
             assertTrue(refusal.find(), output);
             assertEquals(8, Long.parseLong(refusal.group(1)) >> 20);

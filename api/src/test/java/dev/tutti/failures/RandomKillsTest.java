@@ -31,11 +31,12 @@ class RandomKillsTest {
         while (kills < Integer.getInteger("faults.kills", RANKS - SURVIVORS)) {
             try (Processes job = new Processes(venue, RANKS, directory, "survive")) {
                 job.introduceAll();
-                List<Integer> living = new ArrayList<>(IntStream.range(0, RANKS).boxed().toList());
+                List<Integer> living =
+                        new ArrayList<>(IntStream.range(0, RANKS).boxed().toList());
                 job.expectOfAll("running " + living);
                 for (; living.size() > SURVIVORS; kills++) {
                     Thread.sleep(random.nextInt(40), random.nextInt(1_000_000));
-                    slowest = Math.max(slowest, kill(job, living, living.remove(random.nextInt(living.size()))));
+                    slowest = Math.max(slowest, kill(job, living, living.remove(/* index */ random.nextInt(living.size()))));
                 }
                 for (int rank : living) {
                     job.expectExit(rank, 0);

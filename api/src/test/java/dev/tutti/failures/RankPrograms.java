@@ -34,7 +34,8 @@ final class RankPrograms {
 
     public static void main(String[] args) throws InterruptedException {
         RankPrograms programs = new RankPrograms();
-        try (Job job = args.length == 1 ? Tutti.join() : programs.join(Integer.parseInt(args[1]), Integer.parseInt(args[2]))) {
+        try (Job job =
+                args.length == 1 ? Tutti.join() : programs.join(Integer.parseInt(args[1]), Integer.parseInt(args[2]))) {
             try {
                 programs.run(args[0], job.world());
             } catch (RuntimeException | AssertionError e) {
@@ -66,7 +67,8 @@ final class RankPrograms {
 
     private void run(String program, Communicator world) throws InterruptedException {
         switch (program) {
-            case "sum" -> IO.println("sum " + world.allreduce(Integer.getInteger("factor", 1) * (world.rank() + 1), Op.SUM));
+            case "sum" ->
+                IO.println("sum " + world.allreduce(Integer.getInteger("factor", 1) * (world.rank() + 1), Op.SUM));
             case "throw" -> throw new ArithmeticException("planted");
             case "loop" -> loop(world);
             case "survive" -> survive(world);
@@ -83,7 +85,7 @@ final class RankPrograms {
         RankFailedException failure = assertThrows(RankFailedException.class, () -> {
             for (int call = 0; input.isEmpty(); call++) {
                 int[] sum = Ints.filled(ones.length, -1);
-                CallForm.values()[call % 3].call(world, Collective.ALLREDUCE, Buf.of(ones), Buf.of(sum), Op.SUM);
+                CallForm.inTurn(call).call(world, Collective.ALLREDUCE, Buf.of(ones), Buf.of(sum), Op.SUM);
                 assertArrayEquals(wanted, sum);
                 if (call == 2) {
                     IO.println("running");
@@ -91,7 +93,9 @@ final class RankPrograms {
             }
             System.exit(0);
         });
-        assertEquals(failure.rank(), assertThrows(RankFailedException.class, world::barrier).rank());
+        assertEquals(
+                failure.rank(),
+                assertThrows(RankFailedException.class, world::barrier).rank());
         IO.println("heard " + failure.rank() + ": " + failure.getMessage());
     }
 
@@ -116,12 +120,14 @@ final class RankPrograms {
     }
 
     private static void mixedCalls(Communicator comm, SplittableRandom random) {
-        List<Collective> choices = Stream.of(Collective.values()).filter(one -> !one.isNeighborhood()).toList();
+        List<Collective> choices = Stream.of(Collective.values())
+                .filter(one -> !one.isNeighborhood())
+                .toList();
         Collective collective = choices.get(random.nextInt(choices.size()));
         int count = random.nextInt(random.nextBoolean() ? 20_000 : 20);
         Exercise.Part part = Exercise.of(collective, count, random.nextInt(comm.size()), random.nextInt())
                 .partOf(comm.rank(), comm.size());
-        Runnable wait = CallForm.values()[random.nextInt(3)].start(comm, collective, part.arguments);
+        Runnable wait = CallForm.inTurn(random.nextInt(3)).start(comm, collective, part.arguments);
         assertEquals(comm.size(), comm.allreduce(1, Op.SUM));
         wait.run();
         part.check();
@@ -163,11 +169,17 @@ final class RankPrograms {
     private static void idle(Communicator world) throws InterruptedException {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         world.barrier();
-        long before = LongStream.of(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum();
+        long before = LongStream.of(threads.getAllThreadIds())
+                .map(threads::getThreadCpuTime)
+                .sum();
         if (world.rank() == 1) {
             Thread.sleep(5000);
         }
         world.barrier();
-        IO.println("used " + (LongStream.of(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum() - before));
+        IO.println("used "
+                + (LongStream.of(threads.getAllThreadIds())
+                                .map(threads::getThreadCpuTime)
+                                .sum()
+                        - before));
     }
 }

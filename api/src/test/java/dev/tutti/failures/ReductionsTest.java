@@ -30,12 +30,13 @@ class ReductionsTest {
     private static final long[] DIGITS = {1, 12, 123, 1234, 12_345, 123_456};
     private static final long[] POWERS = {10, 100, 1000, 10_000, 100_000, 1_000_000};
 
-    private static final Op APPEND = Op.ofArrays("append", ElementType.LONG_LONG, long[].class, (left, right, into, from, to) -> {
-        for (int i = from; i < to; i += 2) {
-            into[i] = left[i] * right[i + 1] + right[i];
-            into[i + 1] = left[i + 1] * right[i + 1];
-        }
-    });
+    private static final Op APPEND =
+            Op.ofArrays("append", ElementType.LONG_LONG, long[].class, (left, right, into, from, to) -> {
+                for (int i = from; i < to; i += 2) {
+                    into[i] = left[i] * right[i + 1] + right[i];
+                    into[i + 1] = left[i + 1] * right[i + 1];
+                }
+            });
 
     @ParameterizedTest
     @EnumSource
@@ -51,7 +52,8 @@ class ReductionsTest {
     }
 
     private static void appendDigits(Venue venue, int count) {
-        for (Collective collective : List.of(Collective.ALLREDUCE, Collective.REDUCE, Collective.SCAN, Collective.EXSCAN)) {
+        for (Collective collective :
+                List.of(Collective.ALLREDUCE, Collective.REDUCE, Collective.SCAN, Collective.EXSCAN)) {
             venue.sweep(6, collective, (comm, form) -> {
                 int rank = comm.rank();
                 long[] result = pairs(count, -1, -1);
@@ -103,10 +105,12 @@ class ReductionsTest {
     @ParameterizedTest
     @EnumSource
     void floatingSumsAreAlikeOnAllRanks(Venue venue) {
-        venue.run(6, world -> Venue.sweep(world, Collective.ALLREDUCE, withRadices(), (comm, form) -> {
-            long bits = sumBits(comm, form);
-            assertArrayEquals(pairs(3, bits, bits), world.allgather(bits));
-        }));
+        venue.run(
+                6,
+                world -> Venue.sweep(world, Collective.ALLREDUCE, withRadices(), (comm, form) -> {
+                    long bits = sumBits(comm, form);
+                    assertArrayEquals(pairs(3, bits, bits), world.allgather(bits));
+                }));
     }
 
     @Test
@@ -131,7 +135,10 @@ class ReductionsTest {
                 try {
                     long first = sumBits(comm, CallForm.BLOCKING);
                     for (int order = 1; order < orders; order++) {
-                        assertEquals(first, Double.doubleToRawLongBits(comm.allreduce(CANCELLING[comm.rank()], Op.SUM)), name);
+                        assertEquals(
+                                first,
+                                Double.doubleToRawLongBits(comm.allreduce(CANCELLING[comm.rank()], Op.SUM)),
+                                name);
                     }
                 } catch (IllegalArgumentException refusal) {
                     if (!Algorithms.isDeclined(refusal)) {

@@ -58,7 +58,8 @@ class ShrinkTest {
         for (int seed = 0; seed < 150; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             Simulation simulation = Simulation.of(6).withSeed(seed).withRandomDelays(Duration.ofNanos(100_000));
-            List<Integer> victims = random.ints(0, 6).distinct().limit(1 + seed % 4).boxed().toList();
+            List<Integer> victims =
+                    random.ints(0, 6).distinct().limit(1 + seed % 4).boxed().toList();
             for (int victim : victims) {
                 simulation = simulation.withDeathAt(victim, Duration.ofNanos(random.nextInt(400_000)));
             }
@@ -101,7 +102,8 @@ class ShrinkTest {
     void anotherCallInItsPlaceIsAMismatch() {
         Tutti.simulate(3, 0, world -> {
             if (world.rank() > 0) {
-                String message = assertThrows(MismatchException.class, world::barrier).getMessage();
+                String message =
+                        assertThrows(MismatchException.class, world::barrier).getMessage();
                 assertTrue(message.contains("shrink on rank 0"), message);
             }
             assertEquals(3, world.shrink().allreduce(1, Op.SUM));
@@ -148,14 +150,15 @@ class ShrinkTest {
 
     @Test
     void anInterCommunicatorShrinksOnBothSides() {
-        Tutti.simulate(Simulation.of(5).withDeathAt(0, Duration.ofSeconds(1)).withDeathAt(3, Duration.ofSeconds(1)), world -> {
-            int side = world.rank() % 2;
-            Communicator inter = world.split(side, 0).interCommunicator(0, world, 1 - side, 0);
-            Simulation.compute(world, Duration.ofSeconds(2));
-            Communicator rest = inter.shrink();
-            assertEquals(side == 0 ? List.of(2, 4) : List.of(1), membersOf(rest));
-            assertEquals(side == 0 ? 1 : 6, rest.allreduce(world.rank(), Op.SUM));
-        });
+        Tutti.simulate(
+                Simulation.of(5).withDeathAt(0, Duration.ofSeconds(1)).withDeathAt(3, Duration.ofSeconds(1)), world -> {
+                    int side = world.rank() % 2;
+                    Communicator inter = world.split(side, 0).interCommunicator(0, world, 1 - side, 0);
+                    Simulation.compute(world, Duration.ofSeconds(2));
+                    Communicator rest = inter.shrink();
+                    assertEquals(side == 0 ? List.of(2, 4) : List.of(1), membersOf(rest));
+                    assertEquals(side == 0 ? 1 : 6, rest.allreduce(world.rank(), Op.SUM));
+                });
     }
 
     @Test

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 final class Soak {
     private static final int RANKS = 3;
     private static final int SAMPLES = 20;
+    private static final List<Collective> COLLECTIVES = List.of(Collective.values());
     private static final List<Venue> VENUES = List.of(Venue.THREADS, Venue.SHM, Venue.TCP);
 
     /// @param slack how far the highest reading of the last quarter may lie above that of the first half
@@ -48,9 +49,18 @@ final class Soak {
 
     private final AtomicLong calls = new AtomicLong();
     private final List<Gauge> gauges = List.of(
-            new Gauge("heap KiB", 2048, () -> ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 10),
+            new Gauge(
+                    "heap KiB",
+                    2048,
+                    () -> ManagementFactory.getMemoryMXBean()
+                                    .getHeapMemoryUsage()
+                                    .getUsed()
+                            >> 10),
             new Gauge("direct KiB", 4096, Soak::directKibibytes),
-            new Gauge("resident KiB", 32_768, () -> Long.parseLong(linesOf("statm").getFirst().split(" ", -1)[1]) * 4),
+            new Gauge(
+                    "resident KiB",
+                    32_768,
+                    () -> Long.parseLong(linesOf("statm").getFirst().split(" ", -1)[1]) * 4),
             new Gauge("mappings", 32, () -> linesOf("maps").size()),
             new Gauge("threads", 0, () -> ManagementFactory.getThreadMXBean().getThreadCount()),
             new Gauge("descriptors", 0, Soak::descriptors));
@@ -61,16 +71,18 @@ final class Soak {
         Duration length = Duration.ofSeconds(Long.parseLong(args[0]));
         Soak soak = new Soak();
         CyclicBarrier rest = new CyclicBarrier(RANKS * VENUES.size(), soak::sample);
-        Venue.inParallel(VENUES.size(), job -> VENUES.get(job).run(RANKS, world -> {
-            SplittableRandom random = new SplittableRandom(job);
-            for (int sample = 0; sample < SAMPLES; sample++) {
-                long end = System.nanoTime() + length.toNanos() / SAMPLES;
-                while (world.allreduce(System.nanoTime() - end < 0, Op.LAND)) {
-                    soak.round(world, random);
-                }
-                rest.await();
-            }
-        }));
+        Venue.inParallel(
+                VENUES.size(),
+                job -> VENUES.get(job).run(RANKS, world -> {
+                    SplittableRandom random = new SplittableRandom(job);
+                    for (int sample = 0; sample < SAMPLES; sample++) {
+                        long end = System.nanoTime() + length.toNanos() / SAMPLES;
+                        while (world.allreduce(System.nanoTime() - end < 0, Op.LAND)) {
+                            soak.round(world, random);
+                        }
+                        rest.await();
+                    }
+                }));
         System.out.println(soak.calls + " calls");
         soak.gauges.forEach(gauge ->
                 System.out.println(gauge.name + (gauge.isLevel() ? " levels off: " : " GROWS: ") + gauge.readings));
@@ -83,17 +95,21 @@ final class Soak {
                 Communicator part = world.split(world.rank() % 2, 0)) {
             List<Runnable> waits = new ArrayList<>();
             for (int call = 0; call < 12; call++) {
-                Collective collective = Collective.values()[random.nextInt(Collective.values().length)];
-                Communicator comm = collective.isNeighborhood() ? ring : List.of(world, ring, part).get(random.nextInt(3));
+                Collective collective = COLLECTIVES.get(random.nextInt(COLLECTIVES.size()));
+                Communicator comm = collective.isNeighborhood()
+                        ? ring
+                        : List.of(world, ring, part).get(random.nextInt(3));
                 int count = random.nextInt(random.nextInt(30) == 0 ? 40_000 : 200);
-                Exercise.Part own = Exercise.of(collective, count, random.nextInt(RANKS) % comm.size(), random.nextInt())
+                Exercise.Part own = Exercise.of(
+                                collective, count, random.nextInt(RANKS) % comm.size(), random.nextInt())
                         .partOf(comm.rank(), comm.size());
-                waits.add(CallForm.values()[random.nextInt(3)].start(comm, collective, own.arguments));
+                waits.add(CallForm.inTurn(random.nextInt(3)).start(comm, collective, own.arguments));
                 waits.add(own::check);
             }
             waits.forEach(Runnable::run);
             int rank = world.rank();
-            ring.sendrecvReplace(Buf.of(new int[random.nextInt(3000)]), (rank + 1) % RANKS, 0, (rank + RANKS - 1) % RANKS, 0);
+            ring.sendrecvReplace(
+                    Buf.of(new int[random.nextInt(3000)]), (rank + 1) % RANKS, 0, (rank + RANKS - 1) % RANKS, 0);
             calls.addAndGet(rank == 0 ? 15 : 0);
         }
         if (random.nextInt(20) == 0) {
@@ -125,7 +141,8 @@ final class Soak {
     private void sample() {
         System.gc();
         gauges.forEach(gauge -> gauge.readings.add(gauge.reader.getAsLong()));
-        System.err.println(calls + " calls: " + gauges.stream().map(gauge -> gauge.readings.getLast()).toList());
+        System.err.println(calls + " calls: "
+                + gauges.stream().map(gauge -> gauge.readings.getLast()).toList());
     }
 
     private static long directKibibytes() {

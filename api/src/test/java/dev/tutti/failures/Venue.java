@@ -5,7 +5,6 @@ import dev.tutti.Job;
 import dev.tutti.Options;
 import dev.tutti.Simulation;
 import dev.tutti.Tutti;
-
 import dev.tutti.core.schedule.Collective;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,10 +103,11 @@ enum Venue {
     static void inParallel(int threads, IntConsumer task) {
         Queue<Throwable> thrown = new ConcurrentLinkedQueue<>();
         List<Thread> started = new ArrayList<>();
-        IntStream.range(0, threads).forEach(index -> started.add(Thread.ofPlatform()
-                .daemon()
-                .uncaughtExceptionHandler((_, problem) -> thrown.add(problem))
-                .start(() -> task.accept(index))));
+        IntStream.range(0, threads)
+                .forEach(index -> started.add(Thread.ofPlatform()
+                        .daemon()
+                        .uncaughtExceptionHandler((_, problem) -> thrown.add(problem))
+                        .start(() -> task.accept(index))));
         try {
             for (Thread thread : started) {
                 thread.join();

@@ -1,0 +1,66 @@
+package dev.tutti.stress;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.FrameSink;
+import dev.tutti.core.transport.Header;
+import dev.tutti.transports.ring.Ring;
+import dev.tutti.transports.ring.RingReader;
+import dev.tutti.transports.ring.RingShape;
+import dev.tutti.transports.ring.RingWriter;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+
+/// Both ends of a ring so small that the second frame reuses the space of the first. All words of a frame are equal.
+final class TinyRing implements FrameSink {
+    /// Words that fit in a slot.
+    static final int SHORT = 4;
+    /// Words that fill the data area.
+    static final int LONG = 16;
+
+    static final int NOTHING = 0;
+    static final int TORN = -1;
+
+    private final RingWriter writer;
+    private final RingReader reader;
+    private int seen;
+
+    TinyRing(int slots) {
+        RingShape shape = new RingShape(slots, LONG * Long.BYTES);
+        Ring ring = Ring.in(Arena.ofAuto().allocate(shape.slotBytes() + shape.dataBytes(), 64), shape);
+        writer = new RingWriter(ring);
+        reader = new RingReader(0, ring);
+    }
+
+    /// Returns `value` if there was room, and else [#NOTHING].
+    int write(int value, int words) {
+        long[] payload = new long[words];
+        Arrays.fill(payload, value);
+        Header header = new Header().set(value, value, value, value, value);
+        return writer.write(header, View.of(Buf.of(payload)), 0, words * Long.BYTES) ? value : NOTHING;
+    }
+
+    /// The value of the next frame, [#NOTHING] or [#TORN].
+    int read() {
+        return reader.read(this) == 0 ? NOTHING : seen;
+    }
+
+    @Override
+    public void onFrame(int peer, Header header, View payload, long offset, int bytes) {
+        int value = header.kind;
+        boolean whole = bytes > 0
+                && header.context == value
+                && header.call == value
+                && header.ordinal == value
+                && header.fingerprint == value;
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            whole &= payload.getLong(offset + at) == value;
+        }
+        seen = whole ? value : TORN;
+    }
+
+    @Override
+    public void onPeerLost(int peer, String why) {
+        throw new AssertionError("a ring knows nothing of deaths");
+    }
+}
