@@ -11,12 +11,14 @@ final class Cells {
     record Cell<A>(A values, Buf given, Buf result) {}
 
     private final long owner = Thread.currentThread().threadId();
+    private final boolean recorded;
     private final Cell<int[]> ints;
     private final Cell<long[]> longs;
     private final Cell<float[]> floats;
     private final Cell<double[]> doubles;
 
-    Cells() {
+    Cells(boolean recorded) {
+        this.recorded = recorded;
         int[] twoInts = new int[2];
         ints = cell(twoInts, Buf.of(twoInts));
         long[] twoLongs = new long[2];
@@ -44,15 +46,24 @@ final class Cells {
     }
 
     Cell<float[]> holding(float value) {
+        checkNotRecorded();
         floats.values[GIVEN] = value;
         floats.values[RESULT] = 0;
         return floats;
     }
 
     Cell<double[]> holding(double value) {
+        checkNotRecorded();
         doubles.values[GIVEN] = value;
         doubles.values[RESULT] = 0;
         return doubles;
+    }
+
+    private void checkNotRecorded() {
+        if (recorded) {
+            throw new IllegalStateException("a single float or double has no memory for its derivative: give a view,"
+                    + " or make the call on a communicator that does not record");
+        }
     }
 
     private static <A> Cell<A> cell(A values, Buf both) {

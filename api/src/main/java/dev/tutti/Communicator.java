@@ -111,7 +111,16 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// @throws IllegalArgumentException if `options` name an unknown algorithm, or change what is fixed for the job
     public Communicator with(Options options) {
         Options merged = Require.given(options, "options").forCommunicator(dispatcher.options);
-        return new Communicator(new Dispatcher(dispatcher.job, peers, merged), grid);
+        return new Communicator(new Dispatcher(dispatcher.job, peers, merged, dispatcher.tape()), grid);
+    }
+
+    /// A view of this communicator that makes calls as usual and notes them on `tape`. It sends nothing. Like the
+    /// result of [#with], it is another handle on the same communicator, with a cache of its own. Plans and
+    /// communicators that are made from the view record too. All ranks record the same collective calls, each in the
+    /// same form, and both ends of a message record it.
+    public Communicator recordingOn(Tape tape) {
+        Require.given(tape, "tape");
+        return new Communicator(new Dispatcher(dispatcher.job, peers, dispatcher.options, tape), grid);
     }
 
     /// A new communicator with the same ranks, topology and options, whose calls are independent of this one's.

@@ -23,6 +23,8 @@ final class Dispatcher {
     final Options options;
     final Compiler compiler;
     final ShapeCache shapes;
+    /// Null unless the communicator is a recording view.
+    final @Nullable Recorder recorder;
 
     private final Engine engine;
     private final Context context;
@@ -30,6 +32,11 @@ final class Dispatcher {
     private @Nullable ShapeCache plainShapes;
 
     Dispatcher(Job job, Peers peers, Options options) {
+        this(job, peers, options, null);
+    }
+
+    Dispatcher(Job job, Peers peers, Options options, @Nullable Tape tape) {
+        recorder = tape == null ? null : new Recorder(tape, new Dispatcher(job, peers, options));
         this.job = job;
         this.peers = peers;
         this.options = options;
@@ -53,6 +60,9 @@ final class Dispatcher {
         if (send == null || recv == null || !Operands.areClearlyUsable(input, output)) {
             send = Operands.check(peers, collective, send, recv);
             Objects.requireNonNull(recv);
+        }
+        if (recorder != null) {
+            return recorder.call(form, collective, send, recv, op, root);
         }
         if (recv == Marker.INFERRED) {
             return infer(form, collective, send, root);
@@ -116,6 +126,12 @@ final class Dispatcher {
             engine.abort(peers.group(), "it was interrupted in a blocking call");
             throw e;
         }
+    }
+
+    /// The tape that calls are recorded on, if there is one.
+    @Nullable
+    Tape tape() {
+        return recorder == null ? null : recorder.tape;
     }
 
     /// Shapes compiled by the default rules alone, for stages that the user did not ask for by name.

@@ -231,6 +231,6 @@ final class Offspring {
         Group group = engine.createGroup(id, name, all, local.length);
         Peers members =
                 new Peers(engine, group, rank, engine.transport().hosts().subset(local), remote.length, low, neighbors);
-        return new Communicator(new Dispatcher(parent.job, members, parent.options), grid);
+        return new Communicator(new Dispatcher(parent.job, members, parent.options, parent.tape()), grid);
     }
 }

@@ -11,6 +11,7 @@ import dev.tutti.core.engine.Group;
 import dev.tutti.core.memory.Overlap;
 import dev.tutti.core.memory.View;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// The point-to-point calls of a [Communicator].
 abstract sealed class PointToPoint permits BlockingCollectives {
@@ -22,11 +23,13 @@ abstract sealed class PointToPoint permits BlockingCollectives {
     final Dispatcher dispatcher;
     private final Engine engine;
     private final Group group;
+    private final @Nullable Recorder recorder;
 
     PointToPoint(Dispatcher dispatcher) {
         this.dispatcher = dispatcher;
         engine = dispatcher.peers.engine();
         group = dispatcher.peers.group();
+        recorder = dispatcher.recorder;
     }
 
     /// Sends `buffer` to `destination`, and returns when the buffer may be written again, which may or may not be
@@ -100,19 +103,32 @@ abstract sealed class PointToPoint permits BlockingCollectives {
         if (checkReceive(buffer, BUFFER, source, recvTag).count() > 0) {
             View copy = View.allocate(outgoing.type(), outgoing.count());
             outgoing.copyTo(copy);
+            if (recorder != null && destination != Communicator.PROC_NULL) {
+                // The send goes on the tape first, since it reads what the receive replaces.
+                Request send = recorder.sendCopy(outgoing, copy, destination, sendTag);
+                Pending<Status> receive = startReceive(outgoing, source, recvTag);
+                dispatcher.finish(send);
+                return finish(receive);
+            }
             outgoing = copy;
         }
         return sendrecv(outgoing, destination, sendTag, buffer, source, recvTag);
     }
 
     private Request startSend(View buffer, int destination, int tag, boolean synchronous) {
-        return destination == Communicator.PROC_NULL
-                ? nothing()
-                : engine.send(group, buffer, destination, tag, synchronous);
+        if (destination == Communicator.PROC_NULL) {
+            return nothing();
+        }
+        return recorder == null
+                ? engine.send(group, buffer, destination, tag, synchronous)
+                : recorder.send(buffer, destination, tag, synchronous);
     }
 
     private Pending<Status> startReceive(View buffer, int source, int tag) {
-        return source == Communicator.PROC_NULL ? nothing() : engine.receive(group, buffer, source, tag);
+        if (source == Communicator.PROC_NULL) {
+            return nothing();
+        }
+        return recorder == null ? engine.receive(group, buffer, source, tag) : recorder.receive(buffer, source, tag);
     }
 
     private Pending<Status> nothing() {

@@ -189,7 +189,7 @@ abstract sealed class ScalarCollectives extends NonblockingCollectives permits C
     private Cells cells() {
         Cells own = cells;
         if (own == null || !own.belongToCaller()) {
-            own = new Cells();
+            own = new Cells(dispatcher.recorder != null);
             cells = own;
         }
         return own;

@@ -66,6 +66,15 @@ public sealed interface Op permits Operation {
         float applyAsFloat(float left, float right);
     }
 
+    /// The partial derivatives of an operation on floats, doubles or tuples of them.
+    @FunctionalInterface
+    interface Derivative {
+        /// Gives the two Jacobians of `left op right` for one element of `w` fields, in row-major order:
+        /// `byLeft[i * w + j]` is the derivative of field `i` of the result by `left[j]`. Both are zero on entry. The
+        /// arguments are lent only for this call.
+        void at(double[] left, double[] right, double[] byLeft, double[] byRight);
+    }
+
     /// Returns an operation on bytes, which keeps the low 8 bits of each result.
     static Op ofBytes(String name, IntBinaryOperator operator) {
         return Operation.elementwise(name, ElementType.BYTE, operator);
@@ -126,6 +135,15 @@ public sealed interface Op permits Operation {
 
     /// Returns this operation, declared commutative, which lets algorithms combine ranks in any order.
     Op commutative();
+
+    /// Returns this operation with its derivative, which a tape needs to record it.
+    ///
+    /// @throws IllegalStateException if the operation is built in, or is not on floats, doubles or tuples of them
+    Op withDerivative(Derivative derivative);
+
+    /// As [#withDerivative(Derivative)] for an operation on single values, from the derivatives of `left op right` by
+    /// `left` and by `right`.
+    Op withDerivative(DoubleBinaryOperator byLeft, DoubleBinaryOperator byRight);
 
     /// Tells whether the operands may be swapped.
     boolean isCommutative();

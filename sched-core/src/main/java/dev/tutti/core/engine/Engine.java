@@ -221,14 +221,29 @@ public final class Engine {
         return new PersistentCall(this, progress.locked(() -> groups.createPlan(group, creation)), binding, script);
     }
 
-    /// Starts a send to a rank of the communicator, or of the other group of an inter-communicator.
-    public Request send(Group group, View source, int destination, int tag, boolean synchronous) {
+    /// Opens a sequence of calls that has no order with the communicator's own. Like a plan, it takes a call number
+    /// and sends nothing.
+    public Context openContext(Group group, Signature creation) {
+        group.checkUsable();
+        return progress.locked(() -> groups.createPlan(group, creation));
+    }
+
+    /// Closes what [#openContext] returned. Calls that are running finish.
+    public void closeContext(Context context) {
+        if (!closed.get()) {
+            progress.submit(() -> groups.close(context));
+        }
+    }
+
+    /// Starts a send to a rank of the communicator, or of the other group of an inter-communicator. Tags beyond the
+    /// range of an `int` are the library's own, and [#ANY] does not match them.
+    public Request send(Group group, View source, int destination, long tag, boolean synchronous) {
         Verb verb = synchronous ? Verb.SYNCHRONOUS_SEND : Verb.SEND;
         return launch(new PointCall(mailboxes, group, verb, source, destination, tag), new Ticket(this));
     }
 
     /// Starts a receive of at most the length of `target`.
-    public Pending<Status> receive(Group group, View target, int source, int tag) {
+    public Pending<Status> receive(Group group, View target, int source, long tag) {
         return withStatus(new PointCall(mailboxes, group, Verb.RECEIVE, target, source, tag));
     }
 

@@ -15,7 +15,17 @@ public final class PersistentCall implements Plan {
     private final View output;
     private final @Nullable Script script;
     private final Ticket ticket;
+    private @Nullable Witness witness;
     private boolean closed;
+
+    /// Follows the life of a plan.
+    public interface Witness {
+        /// A round is about to start, with `request`. An exception refuses the round.
+        void starting(Ticket request);
+
+        /// The plan has been closed.
+        void closed();
+    }
 
     PersistentCall(Engine engine, Context context, Script.Binding binding, @Nullable Script script) {
         this.engine = engine;
@@ -41,6 +51,9 @@ public final class PersistentCall implements Plan {
         if (!input.alive() || !output.alive()) {
             throw new IllegalStateException("the memory behind the plan's buffers has been closed");
         }
+        if (witness != null) {
+            witness.starting(ticket);
+        }
         ticket.reset();
         if (script == null) {
             engine.launch(context, routine, input, output, ticket);
@@ -48,6 +61,11 @@ public final class PersistentCall implements Plan {
             engine.launch(context, routine.signature, script, ticket);
         }
         return ticket;
+    }
+
+    /// Tells `witness` of every later round.
+    public void followWith(Witness witness) {
+        this.witness = witness;
     }
 
     @Override
@@ -60,6 +78,9 @@ public final class PersistentCall implements Plan {
         if (!closed) {
             closed = true;
             engine.progress.submit(() -> engine.groups.close(context));
+            if (witness != null) {
+                witness.closed();
+            }
         }
     }
 }

@@ -17,7 +17,7 @@ final class PointCall extends Operation {
     /// The peer's rank in the job, or [Engine#ANY].
     final int peer;
 
-    final int tag;
+    final long tag;
     private final Mailboxes mailboxes;
     private final Group group;
 
@@ -31,7 +31,7 @@ final class PointCall extends Operation {
     @Nullable
     Stall stall;
 
-    PointCall(Mailboxes mailboxes, Group group, Verb verb, View buffer, int peer, int tag) {
+    PointCall(Mailboxes mailboxes, Group group, Verb verb, View buffer, int peer, long tag) {
         this.mailboxes = mailboxes;
         this.group = group;
         this.verb = verb;
@@ -45,7 +45,8 @@ final class PointCall extends Operation {
     }
 
     boolean matches(Arrival message) {
-        return (peer == Engine.ANY || peer == message.source) && (tag == Engine.ANY || tag == message.call);
+        return (peer == Engine.ANY || peer == message.source)
+                && (tag == Engine.ANY ? message.call <= Integer.MAX_VALUE : tag == message.call);
     }
 
     Envelope envelopeOf(Arrival message) {

@@ -68,7 +68,9 @@ public final class Routine {
         notes = told.length == 0 ? View.EMPTY : View.of(Buf.of(told));
         listens = schedule.listens();
         collective = schedule.call().collective();
-        typedBlocks = typedMessages || collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
+        boolean mixesTypes = collective == Collective.ALLTOALLW || collective == Collective.NEIGHBOR_ALLTOALLW;
+        // A transpose adds, so all its elements are of one type.
+        typedBlocks = typedMessages || (mixesTypes && !schedule.call().isTransposed());
         granule = reducer != null ? type.bytes() : Long.BYTES;
         predecessorCounts = new int[schedule.size()];
         steps = new Step[schedule.size()];

@@ -17,6 +17,7 @@ public sealed class Ticket extends Completion implements Request permits ResultT
 
     private final Engine engine;
     private @Nullable CompletableFuture<Void> future;
+    private @Nullable Runnable witness;
 
     @Nullable
     Routine routine;
@@ -75,6 +76,16 @@ public sealed class Ticket extends Completion implements Request permits ResultT
             engine.progress.await(this, timeoutNanos);
         }
         seenDone = true;
+        Runnable told = witness;
+        if (told != null && failure() == null) {
+            witness = null;
+            told.run();
+        }
+    }
+
+    /// Runs `witness` in the first wait or test that finds the call completed. Until then [#future()] is refused.
+    public void whenSeenComplete(Runnable witness) {
+        this.witness = witness;
     }
 
     @Override
@@ -88,6 +99,10 @@ public sealed class Ticket extends Completion implements Request permits ResultT
 
     @Override
     public CompletableFuture<Void> future() {
+        if (witness != null) {
+            throw new IllegalStateException(
+                    "a recorded call has no future until it has been awaited or tested: its tape needs that place");
+        }
         return engine.progress.locked(() -> {
             CompletableFuture<Void> result = future;
             if (result == null) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.DoubleBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// The one class of [Op]: a name, and a [Reducer] for each type that the operation fits.
@@ -15,6 +16,7 @@ public final class Operation implements Op {
     private final String name;
     private final @Nullable BuiltIn builtIn;
     private final boolean commutative;
+    private final @Nullable Derivative derivative;
     private final Binding[] bindings;
     private final Reducer[] reducers;
     /// The reducers for primitives, which also serve their tuples field by field, by [Kind].
@@ -27,12 +29,22 @@ public final class Operation implements Op {
             @Nullable Widening widening) {}
 
     private Operation(String name, @Nullable BuiltIn builtIn, boolean commutative, Binding... bindings) {
+        this(name, builtIn, commutative, null, bindings);
+    }
+
+    private Operation(
+            String name,
+            @Nullable BuiltIn builtIn,
+            boolean commutative,
+            @Nullable Derivative derivative,
+            Binding[] bindings) {
         if (name.isBlank()) {
             throw new IllegalArgumentException("name of an operation is blank");
         }
         this.name = name;
         this.builtIn = builtIn;
         this.commutative = commutative;
+        this.derivative = derivative;
         this.bindings = bindings;
         this.reducers = new Reducer[bindings.length];
         // Ranks must agree on all three: a user's "SUM" is not the built-in one, and commutativity picks algorithms.
@@ -136,7 +148,44 @@ public final class Operation implements Op {
 
     @Override
     public Op commutative() {
-        return commutative ? this : new Operation(name, builtIn, true, bindings);
+        return commutative ? this : new Operation(name, builtIn, true, derivative, bindings);
+    }
+
+    @Override
+    public Op withDerivative(Derivative derivative) {
+        if (builtIn != null) {
+            throw new IllegalStateException("op " + name + " is built in, so its derivative cannot be given");
+        }
+        if (!Shadows.isReal(bindings[0].type)) {
+            throw new IllegalStateException("op " + name + " is on " + bindings[0].type + ", which has no derivative");
+        }
+        return new Operation(name, null, commutative, Objects.requireNonNull(derivative, "derivative"), bindings);
+    }
+
+    @Override
+    public Op withDerivative(DoubleBinaryOperator byLeft, DoubleBinaryOperator byRight) {
+        Objects.requireNonNull(byLeft, "byLeft");
+        Objects.requireNonNull(byRight, "byRight");
+        if (fields() > 1) {
+            throw new IllegalStateException("op " + name + " is on " + bindings[0].type + ", so it needs Jacobians");
+        }
+        return withDerivative((left, right, ofLeft, ofRight) -> {
+            ofLeft[0] = byLeft.applyAsDouble(left[0], right[0]);
+            ofRight[0] = byRight.applyAsDouble(left[0], right[0]);
+        });
+    }
+
+    /// Returns the derivative that a user gave, or null.
+    public @Nullable Derivative derivative() {
+        return derivative;
+    }
+
+    /// Returns how many primitives the operation combines at a time.
+    public int fields() {
+        ElementType type = bindings[0].type;
+        return builtIn == BuiltIn.MINLOC || builtIn == BuiltIn.MAXLOC
+                ? 2
+                : type.bytes() / Objects.requireNonNullElse(type.primitive(), type).bytes();
     }
 
     @Override

@@ -1,0 +1,145 @@
+package dev.tutti;
+
+import dev.tutti.core.Blocks;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.BlockTable;
+import dev.tutti.core.memory.Shadows;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.memory.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/// The floats and doubles of one operand of a recorded call, end to end, without its blocks of other types. It gives
+/// their adjoints or tangents as one view of the type that the replay sends. Immutable.
+final class ActiveOperand {
+    static final ActiveOperand NONE = new ActiveOperand(List.of());
+
+    /// @param untouched whether the call leaves this block alone, so that it may share memory with another
+    private record Part(View primal, boolean untouched) {}
+
+    private final List<Part> parts;
+
+    private ActiveOperand(List<Part> parts) {
+        this.parts = parts;
+    }
+
+    static ActiveOperand of(Object operand) {
+        if (operand instanceof BlockTable blocks && !blocks.uniform()) {
+            return ofBlocks(blocks, new boolean[blocks.size()]);
+        }
+        View whole = Operands.viewOf(operand);
+        return isActive(whole) ? new ActiveOperand(List.of(new Part(whole, false))) : NONE;
+    }
+
+    /// The recv operand of a neighbourhood collective, with a flag for each source that is beyond the edge of a grid.
+    static ActiveOperand fromNeighbors(Object operand, boolean[] missing) {
+        if (missing.length == 0) {
+            return NONE;
+        }
+        if (operand instanceof BlockTable blocks && !blocks.uniform()) {
+            return ofBlocks(blocks, missing);
+        }
+        View whole = Operands.viewOf(operand);
+        // Doubles are replayed where they lie, so only floats are ever written back.
+        if (!ElementType.FLOAT.equals(whole.type().primitive())) {
+            return of(operand);
+        }
+        if (operand instanceof BlockTable blocks) {
+            return ofBlocks(blocks, missing);
+        }
+        View values = primitives(whole);
+        long length = values.count() / missing.length;
+        return new ActiveOperand(IntStream.range(0, missing.length)
+                .mapToObj(block -> new Part(values.slice(block * length, length), missing[block]))
+                .toList());
+    }
+
+    private static ActiveOperand ofBlocks(BlockTable blocks, boolean[] untouched) {
+        return new ActiveOperand(IntStream.range(0, blocks.size())
+                .mapToObj(block -> new Part(blocks.get(block), untouched[block]))
+                .filter(part -> isActive(part.primal))
+                .toList());
+    }
+
+    static boolean isActive(View view) {
+        return view.bytes() > 0 && Shadows.isReal(view.type());
+    }
+
+    /// A view of tuples as one of their fields.
+    static View primitives(View view) {
+        return view.as(Objects.requireNonNull(view.type().primitive()));
+    }
+
+    static View copyOf(View view) {
+        View copy = View.allocate(view.type(), view.count());
+        View.copy(view, 0, copy, 0, view.bytes());
+        return copy;
+    }
+
+    static View join(View first, View second) {
+        return second.count() == 0 ? first : first.count() == 0 ? second : View.of(Blocks.of(first, second));
+    }
+
+    /// Whether all values are of the primitive `wire`, so that [#load] gives the derivatives themselves.
+    boolean isAll(ElementType wire) {
+        for (Part part : parts) {
+            if (!wire.equals(part.primal.type().primitive())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// The derivatives as values of `wire`: where they lie if they are such, and otherwise widened into a copy.
+    View load(Shadows shadows, ElementType wire) {
+        if (parts.size() == 1 && isAll(wire)) {
+            return shadows.of(parts.getFirst().primal);
+        }
+        List<View> views = new ArrayList<>();
+        for (Part part : parts) {
+            views.add(converted(shadows.of(part.primal), wire));
+        }
+        return View.of(Blocks.of(views));
+    }
+
+    /// Sets the derivatives that [#load] had to copy from its result.
+    void store(Shadows shadows, View loaded, ElementType wire) {
+        long at = 0;
+        for (Part part : parts) {
+            View shadow = shadows.of(part.primal);
+            if (!part.untouched && !shadow.type().equals(wire)) {
+                View.copy(converted(loaded.slice(at, shadow.count()), shadow.type()), 0, shadow, 0, shadow.bytes());
+            }
+            at += shadow.count();
+        }
+    }
+
+    /// Adds `terms` to the derivatives, unless there are none.
+    void add(Shadows shadows, View terms, Workspace workspace) {
+        long at = 0;
+        for (int index = 0; index < parts.size() && at < terms.count(); index++) {
+            View shadow = shadows.of(parts.get(index).primal);
+            Shadows.add(converted(terms.slice(at, shadow.count()), shadow.type()), shadow, workspace);
+            at += shadow.count();
+        }
+    }
+
+    /// Floats or doubles as `type`: the view itself if it is that, and otherwise a copy.
+    static View converted(View values, ElementType type) {
+        if (values.type().equals(type)) {
+            return values;
+        }
+        View result = View.allocate(type, values.count());
+        boolean widens = type.equals(ElementType.DOUBLE);
+        for (long index = 0; index < values.count(); index++) {
+            if (widens) {
+                result.setDouble(index, values.getFloat(index));
+            } else {
+                result.setFloat(index, (float) values.getDouble(index));
+            }
+        }
+        return result;
+    }
+}

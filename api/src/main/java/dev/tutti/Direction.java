@@ -1,0 +1,30 @@
+package dev.tutti;
+
+import dev.tutti.core.engine.Signature;
+
+/// The way in which a [Tape] is replayed.
+enum Direction {
+    FORWARD(+1, "the tangent of "),
+    REVERSE(-1, "the adjoint of ");
+
+    /// What passing an entry adds to the position.
+    final int step;
+
+    private final String prefix;
+
+    Direction(int step, String prefix) {
+        this.step = step;
+        this.prefix = prefix;
+    }
+
+    /// Whether a replay reaches `position` before `other`.
+    boolean isBefore(int position, int other) {
+        return (other - position) * step > 0;
+    }
+
+    /// What ranks must agree on when they replay `call`.
+    Signature of(Signature call) {
+        return new Signature(
+                prefix + call.collective(), call.root(), call.op(), call.type(), call.count(), call.algorithm());
+    }
+}

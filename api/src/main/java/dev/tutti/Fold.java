@@ -1,0 +1,106 @@
+package dev.tutti;
+
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.memory.Reducer;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.memory.Workspace;
+import java.util.Arrays;
+import java.util.Objects;
+
+/// The chain rule for `x0 op x1 op ...`, folded from the left, on a table with a row for each rank. It never divides,
+/// so products are right with zeros.
+///
+/// The results are either every prefix, in a table like that of the operands, or the last one alone.
+final class Fold {
+    private final Partials partials;
+    private final int rows;
+    private final int width;
+    private final ElementType type;
+    private final double[] operands;
+    private final double[] prefixes;
+    private final double[] left;
+    private final double[] right;
+    private final double[] byLeft;
+    private final double[] byRight;
+
+    Fold(Partials partials, View table, int rows, Workspace workspace) {
+        this.partials = partials;
+        this.rows = rows;
+        type = table.type();
+        operands = doubles(table);
+        width = operands.length / rows;
+        View folded = ActiveOperand.copyOf(table);
+        Reducer reducer = Reducer.of(partials.op(), type);
+        long row = table.bytes() / rows;
+        // The last prefix is an operand of nothing.
+        for (int r = 1; r < rows - 1 && row > 0; r++) {
+            reducer.reduce(folded, (r - 1) * row, table, r * row, folded, r * row, row, workspace);
+        }
+        prefixes = doubles(folded);
+        int fields = partials.fields();
+        left = new double[fields];
+        right = new double[fields];
+        byLeft = new double[fields * fields];
+        byRight = new double[fields * fields];
+    }
+
+    /// The tangents of all prefixes, from those of the operands.
+    View tangents(View ofOperands) {
+        double[] given = doubles(ofOperands);
+        double[] result = new double[given.length];
+        System.arraycopy(given, 0, result, 0, width);
+        for (int at = width; at < result.length; at += left.length) {
+            differentiateAt(at);
+            addProduct(byLeft, false, result, at - width, result, at);
+            addProduct(byRight, false, given, at, result, at);
+        }
+        return elements(result);
+    }
+
+    /// The adjoints of the operands, from those of the last prefixes.
+    View adjoints(View ofResults) {
+        double[] given = doubles(ofResults);
+        double[] running = new double[rows * width];
+        System.arraycopy(given, 0, running, running.length - given.length, given.length);
+        double[] result = new double[running.length];
+        for (int at = result.length - left.length; at >= width; at -= left.length) {
+            differentiateAt(at);
+            addProduct(byLeft, true, running, at, running, at - width);
+            addProduct(byRight, true, running, at, result, at);
+        }
+        System.arraycopy(running, 0, result, 0, width);
+        return elements(result);
+    }
+
+    private void differentiateAt(int at) {
+        System.arraycopy(prefixes, at - width, left, 0, left.length);
+        System.arraycopy(operands, at, right, 0, right.length);
+        Arrays.fill(byLeft, 0);
+        Arrays.fill(byRight, 0);
+        partials.derivative().at(left, right, byLeft, byRight);
+    }
+
+    /// Zero times anything is zero here, so that an infinity or NaN which a result does not depend on stays out of it.
+    private void addProduct(double[] jacobian, boolean transposed, double[] vector, int from, double[] sum, int to) {
+        int fields = left.length;
+        for (int i = 0; i < fields; i++) {
+            for (int j = 0; j < fields; j++) {
+                double partial = jacobian[transposed ? j * fields + i : i * fields + j];
+                if (partial != 0 && vector[from + j] != 0) {
+                    sum[to + i] += partial * vector[from + j];
+                }
+            }
+        }
+    }
+
+    private static double[] doubles(View elements) {
+        return ActiveOperand.converted(ActiveOperand.primitives(elements), ElementType.DOUBLE)
+                .toDoubleArray();
+    }
+
+    private View elements(double[] values) {
+        return ActiveOperand.converted(View.of(Buf.of(values)), Objects.requireNonNull(type.primitive()))
+                .as(type);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.tutti;
+
+import dev.tutti.core.ElementType;
+import dev.tutti.core.Op;
+import dev.tutti.core.Request;
+import dev.tutti.core.engine.Routine;
+import dev.tutti.core.engine.Signature;
+import dev.tutti.core.memory.Overlap;
+import dev.tutti.core.memory.Reducer;
+import dev.tutti.core.memory.Shadows;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Call;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.Counts;
+import dev.tutti.core.schedule.Schedule;
+import dev.tutti.core.schedule.Space;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// A call that moves or sums its data is a linear map: tangents take its schedule, and adjoints the transpose of that.
+///
+/// A transpose adds, and so needs one element type on all ranks. Where a call may mix types, no rank knows whether
+/// another does, so all of them replay it in doubles, and leave out the blocks that have no derivative.
+final class LinearDerivation implements Derivation {
+    private final Schedule schedule;
+    /// The type of the schedule's elements.
+    private final ElementType unit;
+    /// The primitive that it is made of.
+    private final ElementType wire;
+
+    private final Signature signature;
+    private final boolean sourceOfBcast;
+    private final boolean asRecorded;
+    private @Nullable Routine forward;
+    private @Nullable Routine backward;
+
+    private LinearDerivation(
+            Schedule schedule, ElementType unit, Signature signature, boolean sourceOfBcast, boolean asRecorded) {
+        this.schedule = schedule;
+        this.unit = unit;
+        this.signature = signature;
+        this.sourceOfBcast = sourceOfBcast;
+        this.asRecorded = asRecorded;
+        wire = Objects.requireNonNull(unit.primitive());
+    }
+
+    /// @param active whether this rank has any floats or doubles in the call
+    @SuppressWarnings("ReferenceEquality") // There is one SUM.
+    static LinearDerivation of(Dispatcher plain, Compiled compiled, Arguments arguments, boolean active) {
+        Shape shape = compiled.shape;
+        Signature signature = compiled.routine.signature();
+        boolean source = arguments.isSourceOfBcast();
+        if (active && !mayMixTypes(arguments)) {
+            if (shape.op() == null || shape.op() == Op.SUM) {
+                return new LinearDerivation(compiled.routine.schedule(), arguments.unit, signature, source, true);
+            }
+            // The call ran on accumulators, and its derivative is a plain sum.
+            Object send = blank(shape.send(), arguments.unit);
+            Object recv = blank(shape.recv(), arguments.unit);
+            Compiled sum = plain.plainShapes().get(shape.collective(), send, recv, Op.SUM, shape.root());
+            return new LinearDerivation(sum.routine.schedule(), arguments.unit, signature, source, false);
+        }
+        Object send = blank(shape.send(), ElementType.DOUBLE);
+        Object recv = blank(shape.recv(), ElementType.DOUBLE);
+        Compiled doubles =
+                plain.shapes.get(shape.collective(), send, recv, shape.op() == null ? null : Op.SUM, shape.root());
+        return new LinearDerivation(inDoubles(plain.peers, doubles), ElementType.DOUBLE, signature, source, false);
+    }
+
+    private static boolean mayMixTypes(Arguments arguments) {
+        Collective collective = arguments.shape.collective();
+        return collective == Collective.ALLTOALLV
+                || collective == Collective.ALLTOALLW
+                || collective.isNeighborhood()
+                || (arguments.peers.isInter() && !collective.isRooted() && !collective.isReduction());
+    }
+
+    /// An operand without memory that has as many values, in elements of `type`, as `side` has floats and doubles.
+    private static Object blank(Side side, ElementType type) {
+        if (side.marker != null) {
+            return side.marker;
+        }
+        long[] counts = side.counts;
+        ElementType[] types = side.types;
+        if (counts == null) {
+            return View.allocate(type, 1).strided(activeCount(side.count, side.type, type), 1, 0);
+        }
+        long[] active = IntStream.range(0, counts.length)
+                .mapToLong(block -> activeCount(counts[block], types == null ? side.type : types[block], type))
+                .toArray();
+        return View.allocate(type, 1).strided(Counts.of(active).total(), 1, 0).cut(active);
+    }
+
+    private static long activeCount(long count, ElementType type, ElementType unit) {
+        return Shadows.isReal(type) ? count * fields(type) / fields(unit) : 0;
+    }
+
+    private static int fields(ElementType type) {
+        return type.bytes() / Objects.requireNonNull(type.primitive()).bytes();
+    }
+
+    /// The schedule of a call on doubles, built again if it counts bytes, since it might then cut an element.
+    private static Schedule inDoubles(Peers peers, Compiled compiled) {
+        Schedule schedule = compiled.routine.schedule();
+        Call call = schedule.call();
+        if (call.elementBytes() == Double.BYTES || !call.isInter() || call.collective() != Collective.ALLGATHERV) {
+            return schedule;
+        }
+        Arguments arguments = new Arguments(peers, compiled.shape);
+        Call typed = peers.call(call.collective())
+                .counts(arguments.sent.in(ElementType.DOUBLE), arguments.received.in(ElementType.DOUBLE))
+                .build();
+        return Schedule.build(compiled.selected.algorithm(), typed).optimized();
+    }
+
+    @Override
+    public View save(View send, View recv) {
+        return View.EMPTY;
+    }
+
+    @Override
+    public boolean followsArrivals() {
+        return asRecorded && schedule.listens();
+    }
+
+    @Override
+    public TapedCall.Replay adjoint(TapedCollective call) {
+        Tape tape = call.recorder.tape;
+        Routine routine = backward(call.lastStage());
+        View results = call.recv().load(tape.adjoints, wire);
+        // The root of a bcast only reads its buffer, so it too gets terms to add.
+        long length = schedule.call().lengthOf(sourceOfBcast ? Space.OUTPUT : Space.INPUT) * fields(unit);
+        View direct = length > 0 && call.isBlocking() && call.send().isAll(wire)
+                ? call.send().load(tape.adjoints, wire)
+                : null;
+        if (direct != null && !Overlap.within(direct) && !Overlap.between(direct, results)) {
+            Request request = start(call, routine, View.EMPTY, ActiveOperand.join(results, direct));
+            return new TapedCall.Replay(request, () -> call.recv().store(tape.adjoints, results, wire));
+        }
+        View terms = View.allocate(wire, length);
+        return new TapedCall.Replay(start(call, routine, View.EMPTY, ActiveOperand.join(results, terms)), () -> {
+            call.recv().store(tape.adjoints, results, wire);
+            call.send().add(tape.adjoints, terms, tape.workspace);
+        });
+    }
+
+    @Override
+    public TapedCall.Replay tangent(TapedCollective call) {
+        Shadows tangents = call.recorder.tape.tangents;
+        if (forward == null) {
+            forward = routine(schedule, Direction.FORWARD);
+        }
+        View input = call.send().load(tangents, wire);
+        if (sourceOfBcast) {
+            // Some algorithms give the root its own data back.
+            View buffer = Overlap.within(input) ? ActiveOperand.copyOf(input) : input;
+            return new TapedCall.Replay(start(call, forward, buffer, buffer), () -> {});
+        }
+        View output = call.recv().load(tangents, wire);
+        return new TapedCall.Replay(
+                start(call, forward, input, output), () -> call.recv().store(tangents, output, wire));
+    }
+
+    private Routine backward(@Nullable Schedule lastStage) {
+        if (lastStage != null) {
+            return routine(lastStage.transposed().optimized(), Direction.REVERSE);
+        }
+        if (backward == null) {
+            backward = routine(schedule.transposed().optimized(), Direction.REVERSE);
+        }
+        return backward;
+    }
+
+    private Routine routine(Schedule steps, Direction direction) {
+        return new Routine(steps, unit, Reducer.of(Op.SUM, unit), direction.of(signature));
+    }
+
+    private static Request start(TapedCollective call, Routine routine, View input, View output) {
+        return call.recorder.engine.start(call.context(), routine, input, output);
+    }
+}

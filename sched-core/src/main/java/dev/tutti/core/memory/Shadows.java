@@ -1,0 +1,152 @@
+package dev.tutti.core.memory;
+
+import dev.tutti.core.ElementType;
+import dev.tutti.core.Op;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.WeakHashMap;
+
+/// Gives each float or double of the program's memory a counterpart elsewhere, such as its adjoint. Counterparts go by
+/// place, so views that share an element share its counterpart. One thread at a time may use it.
+///
+/// It keeps no array or arena alive, and forgets the counterparts of those that have been collected.
+public final class Shadows {
+    /// The counterparts, as contiguous bytes, of the addresses from `start` on.
+    private record Range(long start, View bytes) {
+        long end() {
+            return start + bytes.bytes();
+        }
+
+        Range between(long from, long to) {
+            return new Range(from, bytes.slice(from - start, to - from));
+        }
+    }
+
+    /// For each array or arena, disjoint ranges by their start.
+    private final Map<Object, NavigableMap<Long, Range>> ranges = new WeakHashMap<>();
+
+    private final Map<View, View> known = new WeakHashMap<>();
+
+    /// Tells whether `type` is made of floats or of doubles.
+    public static boolean isReal(ElementType type) {
+        ElementType primitive = type.primitive();
+        return ElementType.DOUBLE.equals(primitive) || ElementType.FLOAT.equals(primitive);
+    }
+
+    /// Adds `terms` to `sums`, which hold as many floats, or doubles. An element that `sums` repeats gets every term.
+    public static void add(View terms, View sums, Workspace workspace) {
+        ElementType primitive = Objects.requireNonNull(terms.type().primitive());
+        Reducer sum = Reducer.of(Op.SUM, primitive);
+        long at = 0;
+        for (View part : sums.kind == Kind.PARTS ? sums.parts().parts : new View[] {sums}) {
+            long step = Overlap.within(part) ? primitive.bytes() : part.bytes();
+            for (long done = 0; done < part.bytes(); done += step) {
+                sum.reduce(part, done, terms, at + done, part, done, step, workspace);
+            }
+            at += part.bytes();
+        }
+    }
+
+    /// Makes `shadow` the counterpart of `primal`, in place of any it had. Both are contiguous and equally long.
+    public void bind(View primal, View shadow) {
+        if (primal.bytes() == 0) {
+            return;
+        }
+        NavigableMap<Long, Range> bound = rangesOf(primal);
+        Range range = new Range(primal.base() + primal.origin, shadow.as(ElementType.BYTE));
+        splitAt(bound, range.start);
+        splitAt(bound, range.end());
+        bound.subMap(range.start, range.end()).clear();
+        bound.put(range.start, range);
+        known.clear();
+    }
+
+    /// Returns the counterparts of a view of reals, as single floats or doubles. What has none yet gets zeroed memory,
+    /// together with the unbound part of its array or segment around it.
+    public View of(View primal) {
+        View shadow = known.get(primal);
+        if (shadow == null) {
+            shadow = find(primal, Objects.requireNonNull(primal.type().primitive()));
+            known.put(primal, shadow);
+        }
+        return shadow;
+    }
+
+    private View find(View primal, ElementType primitive) {
+        if (primal.bytes() == 0) {
+            return View.EMPTY.as(primitive);
+        }
+        if (primal.kind == Kind.PARTS) {
+            View[] parts = Arrays.stream(primal.parts().parts)
+                    .map(part -> find(part, primitive))
+                    .toArray(View[]::new);
+            return Concatenation.join(parts, primitive);
+        }
+        long base = primal.base();
+        Range range = rangeAt(primal, base + primal.positionOf(0), primitive);
+        long shift = range.bytes.origin + base - range.start;
+        Shape shape = primal.shape;
+        long low = base + (shape == null ? primal.origin : shape.low);
+        long high = base + (shape == null ? primal.origin + primal.bytes() : shape.high);
+        if (low >= range.start && high <= range.end() && (shape == null || shift == 0)) {
+            return range.bytes
+                    .reshaped(shape, primal.origin + shift, primal.bytes())
+                    .as(primitive);
+        }
+        return runByRun(primal, primitive);
+    }
+
+    private View runByRun(View primal, ElementType primitive) {
+        List<View> pieces = new ArrayList<>();
+        long base = primal.base();
+        for (long at = 0; at < primal.bytes(); ) {
+            long first = at;
+            long address = base + primal.positionOf(at);
+            Range range = rangeAt(primal, address, primitive);
+            Indexed.Builder runs = new Indexed.Builder(4);
+            while (address >= range.start && address < range.end()) {
+                long length = Math.min(primal.runAt(at), range.end() - address);
+                runs.add(range.bytes.origin + address - range.start, length);
+                at += length;
+                address = at < primal.bytes() ? base + primal.positionOf(at) : range.end();
+            }
+            pieces.add(range.bytes.reshaped(runs.over(null), 0, at - first).as(primitive));
+        }
+        return Concatenation.join(pieces.toArray(new View[0]), primitive);
+    }
+
+    private Range rangeAt(View primal, long address, ElementType primitive) {
+        NavigableMap<Long, Range> bound = rangesOf(primal);
+        Map.Entry<Long, Range> below = bound.floorEntry(address);
+        if (below != null && address < below.getValue().end()) {
+            return below.getValue();
+        }
+        Long above = bound.higherKey(address);
+        long start = Math.max(primal.base(), below == null ? 0 : below.getValue().end());
+        long end = Math.min(primal.base() + primal.segment().byteSize(), above == null ? Long.MAX_VALUE : above);
+        View fresh = View.allocate(primitive, Math.ceilDiv(end - start, primitive.bytes()));
+        Range gap = new Range(start, fresh.as(ElementType.BYTE).slice(0, end - start));
+        bound.put(start, gap);
+        return gap;
+    }
+
+    private NavigableMap<Long, Range> rangesOf(View primal) {
+        // Addresses are used again once an arena has closed, so they count only within one.
+        Object owner = primal.isNative() ? primal.segment().scope() : primal.store;
+        return ranges.computeIfAbsent(owner, _ -> new TreeMap<>());
+    }
+
+    private static void splitAt(NavigableMap<Long, Range> bound, long address) {
+        Map.Entry<Long, Range> below = bound.lowerEntry(address);
+        if (below != null && address < below.getValue().end()) {
+            Range whole = below.getValue();
+            bound.put(whole.start, whole.between(whole.start, address));
+            bound.put(address, whole.between(address, whole.end()));
+        }
+    }
+}
