@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.memory.Reducer;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +68,27 @@ class OpTest {
         saturating.reduceLocal(Buf.of(in), Buf.of(inout));
         assertArrayEquals(expected, inout);
         assertTrue(saturating.isCommutative());
+    }
+
+    @Test
+    void aWideOperationTakesItsStepsAtEveryLength() {
+        Op hypotenuse = Op.widening(
+                "hypotenuse",
+                ElementType.DOUBLE,
+                ElementType.DOUBLE,
+                (sides, squares) -> {
+                    for (long i = 0; i < sides.count(); i++) squares.setDouble(i, Math.pow(sides.getDouble(i), 2));
+                },
+                Op.SUM,
+                (squares, sides) -> {
+                    for (long i = 0; i < sides.count(); i++) sides.setDouble(i, Math.sqrt(squares.getDouble(i)));
+                });
+        for (int length = 1; length <= 20; length++) {
+            double[] inout = DoubleStream.generate(() -> 4).limit(length).toArray();
+            hypotenuse.reduceLocal(
+                    Buf.of(DoubleStream.generate(() -> 3).limit(length).toArray()), Buf.of(inout));
+            assertArrayEquals(DoubleStream.generate(() -> 5).limit(length).toArray(), inout);
+        }
     }
 
     @Test

@@ -15,7 +15,7 @@ public final class Reducer {
     final Op.Kernel<Object> kernel;
     /// The kind of array that the kernel takes, or `BUFFER` if it takes segments.
     final int kind;
-    /// The operation, if it is built in and works on single primitives.
+    /// The operation, if it is built in and works on single primitives, not on accumulators.
     private final @Nullable BuiltIn primitiveOp;
     /// The same, if those have 8 bytes.
     private final @Nullable BuiltIn wordOp;
@@ -30,7 +30,7 @@ public final class Reducer {
     Reducer(String name, ElementType type, int kind, Op.Kernel<Object> kernel, @Nullable Widening widening) {
         this.kernel = kernel;
         this.kind = kind;
-        this.primitiveOp = kernel instanceof PrimitiveKernel primitive ? primitive.op() : null;
+        this.primitiveOp = widening == null && kernel instanceof PrimitiveKernel primitive ? primitive.op() : null;
         this.wordOp = type.bytes() == Long.BYTES ? primitiveOp : null;
         this.singly = primitiveOp == null ? 0 : (1 << kind) & (View.WORDS_64 | View.WORDS_32);
         this.elementBytes = type.bytes();
