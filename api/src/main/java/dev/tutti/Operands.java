@@ -18,7 +18,9 @@ final class Operands {
 
     /// The memory of an operand, which for a marker or null is empty.
     static View viewOf(@Nullable Object operand) {
-        return operand instanceof View view ? view : operand instanceof BlockTable blocks ? blocks.whole() : View.EMPTY;
+        return operand instanceof View view
+                ? view
+                : operand instanceof BlockTable blocks ? View.of(blocks) : View.EMPTY;
     }
 
     /// Whether a call may read `send` and write `recv`. If not, [#check] knows the exceptions and the reason.

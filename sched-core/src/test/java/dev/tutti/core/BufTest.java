@@ -75,6 +75,7 @@ class BufTest {
         assertThrows(IndexOutOfBoundsException.class, () -> ten.slice(2, 3).setInt(-1, 0));
         assertThrows(IllegalStateException.class, () -> ten.getFloat(0));
         assertThrows(IllegalStateException.class, ten::toLongArray);
+        assertThrows(IllegalStateException.class, () -> Buf.of(new byte[16]).getLong(1));
         Buf readOnly = Buf.of(MemorySegment.ofArray(digits).asReadOnly(), JAVA_INT);
         assertEquals(7, readOnly.getInt(7));
         assertArrayEquals(new int[] {1, 4}, readOnly.strided(1, 2, 1, 3).toIntArray());

@@ -20,7 +20,7 @@ public enum FrameRole {
     public static FrameRole of(Header header, View payload, long offset) {
         return switch (header.kind) {
             case Kinds.EAGER, Kinds.POINT -> MESSAGE;
-            case Kinds.OFFER, Kinds.POINT | Kinds.OFFER -> payload.getLong(offset) == 0 ? EMPTY_OFFER : CONTROL;
+            case Kinds.OFFER, Kinds.POINT | Kinds.OFFER -> payload.longAtByte(offset) == 0 ? EMPTY_OFFER : CONTROL;
             case Kinds.DATA -> PIECE;
             case Kinds.QUERY, Kinds.ANSWER -> INQUIRY;
             default -> CONTROL;

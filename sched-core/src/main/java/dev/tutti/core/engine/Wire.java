@@ -78,12 +78,12 @@ final class Wire {
 
     /// Fills in `offer` from the payload of its frame.
     static void readOffer(Arrival offer, View payload, long offset) {
-        long first = payload.getLong(offset);
+        long first = payload.longAtByte(offset);
         offer.bytes = first & ((1L << LENGTH_BITS) - 1);
         offer.revocations = (int) (first >>> LENGTH_BITS);
-        offer.transfer = payload.getLong(offset + Long.BYTES);
-        offer.key = payload.getLong(offset + 2 * Long.BYTES);
-        offer.keyOffset = payload.getLong(offset + 3 * Long.BYTES);
+        offer.transfer = payload.longAtByte(offset + Long.BYTES);
+        offer.key = payload.longAtByte(offset + 2 * Long.BYTES);
+        offer.keyOffset = payload.longAtByte(offset + 3 * Long.BYTES);
     }
 
     /// Receives a message that has met its receive, and returns whether that has already completed.

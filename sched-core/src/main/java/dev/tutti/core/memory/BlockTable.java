@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The one class of [Blocks]. Blocks that are cut from one view get views of their own only on request.
 public final class BlockTable implements Blocks {
+    /// [#whole()] for the engine: it also knows the type of each block, which a view that users hold must not.
+    final View typed;
+
     private final View whole;
     private final long[] counts;
     private final int countsHash;
@@ -18,6 +21,7 @@ public final class BlockTable implements Blocks {
 
     private BlockTable(View whole, long[] counts, boolean uniform, View @Nullable [] listed) {
         this.whole = whole;
+        this.typed = uniform || listed == null ? whole : Concatenation.withBlockTypes(whole, listed);
         this.counts = counts;
         this.countsHash = Arrays.hashCode(counts);
         this.uniform = uniform;

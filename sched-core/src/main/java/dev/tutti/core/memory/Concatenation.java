@@ -3,6 +3,7 @@ package dev.tutti.core.memory;
 import dev.tutti.core.ElementType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Views of any memory and type, end to end. None is empty or a concatenation itself. Immutable.
 final class Concatenation {
@@ -12,8 +13,12 @@ final class Concatenation {
 
     private final boolean onlyArrays;
 
-    private Concatenation(View[] parts) {
+    /// The type of the block that each part belongs to, if this stands for a table of blocks of several types.
+    private final ElementType @Nullable [] blockTypes;
+
+    private Concatenation(View[] parts, ElementType @Nullable [] blockTypes) {
         this.parts = parts;
+        this.blockTypes = blockTypes;
         this.starts = new long[parts.length + 1];
         boolean arrays = true;
         for (int i = 0; i < parts.length; i++) {
@@ -42,7 +47,7 @@ final class Concatenation {
         }
         for (View part : parts) {
             if (!part.sharesStore(first) || !part.isContiguous() || !part.type().equals(type)) {
-                return View.ofParts(new Concatenation(parts.toArray(new View[0])), type);
+                return View.ofParts(new Concatenation(parts.toArray(new View[0]), null), type);
             }
         }
         Indexed.Builder runs = new Indexed.Builder(parts.size());
@@ -52,6 +57,23 @@ final class Concatenation {
             count += part.count();
         }
         return first.reshaped(runs.over(null), 0, count);
+    }
+
+    /// Returns `joined`, which [#join] made of these blocks of several types, as a view that knows their types.
+    static View withBlockTypes(View joined, View[] blocks) {
+        View[] parts = joined.parts().parts;
+        ElementType[] types = new ElementType[parts.length];
+        int part = 0;
+        for (View block : blocks) {
+            for (long left = block.bytes(); left > 0; left -= parts[part++].bytes()) {
+                types[part] = block.type();
+            }
+        }
+        return View.ofParts(new Concatenation(parts, types), joined.type());
+    }
+
+    ElementType typeAt(long at, ElementType otherwise) {
+        return blockTypes == null ? otherwise : blockTypes[indexAt(at)];
     }
 
     long bytes() {

@@ -78,7 +78,7 @@ public final class View extends Memory implements Buf {
 
     /// Returns the blocks end to end. Its type is `BYTE` if theirs differ; see [#typeAt].
     public static View of(Blocks blocks) {
-        return ((BlockTable) blocks).whole();
+        return ((BlockTable) blocks).typed;
     }
 
     /// Returns a view of part of an array of `length` values of the primitive `type`.
@@ -149,9 +149,9 @@ public final class View extends Memory implements Buf {
         Copies.zero(this, byteOffset, bytes);
     }
 
-    /// Returns the type of the element that holds a byte, which varies only in a concatenation.
+    /// Returns the type of the element that holds a byte, which varies only in a view [of blocks][#of(Blocks)].
     public ElementType typeAt(long byteOffset) {
-        return kind == Kind.PARTS ? leafAt(byteOffset).type : type;
+        return kind == Kind.PARTS ? parts().typeAt(byteOffset, type) : type;
     }
 
     /// Returns the address of a range if it is one contiguous piece of native memory, and otherwise -1.
@@ -356,10 +356,9 @@ public final class View extends Memory implements Buf {
         return (int[]) toArray(ElementType.INT);
     }
 
-    /// Also reads [wrapped][#wrap(MemorySegment)] memory, or any view of bytes, where `index` is a byte offset.
     @Override
     public long getLong(long index) {
-        return Kind.of(type) == Kind.BYTE ? longAtByte(index) : get(ElementType.LONG, index);
+        return get(ElementType.LONG, index);
     }
 
     @Override
@@ -488,7 +487,8 @@ public final class View extends Memory implements Buf {
         return packed().store;
     }
 
-    private long longAtByte(long at) {
+    /// Returns the eight bytes from a byte offset, whatever the type of the view.
+    public long longAtByte(long at) {
         if (hasWord(at)) {
             return load64(origin + at);
         }

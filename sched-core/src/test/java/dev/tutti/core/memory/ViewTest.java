@@ -25,7 +25,7 @@ class ViewTest {
         ByteBuffer buffer = ByteBuffer.allocateDirect(32).position(20).limit(24);
         View wrapped = View.wrap(buffer);
         View.copy(View.of(Buf.of(new long[] {7, -9})), 0, wrapped, 12, 16);
-        assertEquals(-9, wrapped.getLong(20));
+        assertEquals(-9, wrapped.longAtByte(20));
         assertEquals(7, buffer.order(ByteOrder.nativeOrder()).getLong(12));
         assertEquals(20, buffer.position());
     }
