@@ -50,6 +50,23 @@ class WarmCallsTest {
     }
 
     @Test
+    void shapesOfSeveralTypesTakeTurnsWithoutNewScratch() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Tutti.run(2, Options.defaults().withBackgroundProgress(false), comm -> {
+            Buf counts = ints(8);
+            Buf sums = Buf.of(new double[8]);
+            long least = Long.MAX_VALUE;
+            for (int round = 0; round < ROUNDS; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                comm.allreduce(counts, Op.SUM);
+                comm.allreduce(sums, Op.SUM);
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertEquals(0, least);
+        });
+    }
+
+    @Test
     void theCacheKeepsRotatingRootsAndOnlyThoseUnevenShapesThatRepeat() {
         Tutti.run(8, Options.defaults().withCachedShapes(32), comm -> {
             IntFunction<Schedule> bcast =

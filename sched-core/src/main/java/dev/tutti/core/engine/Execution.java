@@ -145,6 +145,10 @@ final class Execution extends Operation {
         if (stages != null && old.bytes() > 0 && old.type().equals(routine.type)) {
             View.copy(old, 0, scratch, 0, old.bytes());
         }
+        // Calls of several element types may take turns on one execution.
+        if (old.bytes() > 0) {
+            engine.scratch.give(old);
+        }
     }
 
     private void placeEarlyMessages() {
@@ -167,10 +171,10 @@ final class Execution extends Operation {
         if (stages == null) {
             return false;
         }
-        // Without a type in the signature, the fingerprint also covers the block's type, which only the message's own stage knows.
+        // Without a type in the signature, the fingerprint also covers the block's type, which only the message's own
+        // stage knows.
         return message.fingerprint == fingerprint
-                || (signature.type().isEmpty()
-                        && stepFor(message.source, message.ordinal) == Routine.NO_STEP);
+                || (signature.type().isEmpty() && stepFor(message.source, message.ordinal) == Routine.NO_STEP);
     }
 
     private int stepFor(int source, int ordinal) {
@@ -196,7 +200,9 @@ final class Execution extends Operation {
             if (space == Step.SCRATCH) {
                 return (output.bytes() > 0 ? output : input).type().fingerprint();
             }
-            return space(space).typeAt(step.receives() ? step.target : step.left).fingerprint();
+            return space(space)
+                    .typeAt(step.receives() ? step.target : step.left)
+                    .fingerprint();
         }
         // The step itself may use untyped scratch.
         Call shape = routine.schedule().call();
