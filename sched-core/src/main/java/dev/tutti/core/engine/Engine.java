@@ -11,6 +11,7 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.memory.Workspace;
 import dev.tutti.core.transport.Pacing;
 import dev.tutti.core.transport.Transport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -317,19 +318,28 @@ public final class Engine {
         if (!closed.compareAndSet(false, true)) {
             return;
         }
+        List<Group> closing = new ArrayList<>();
         try {
             progress.runLocked(() -> {
-                groups.all().forEach(group -> group.closed = true);
+                closing.addAll(groups.all());
+                closing.forEach(group -> group.closed = true);
                 membership.leave();
             });
             progress.awaitUntil(() -> progress.locked(membership::continueLeaving), Progress.FOR_EVER);
         } finally {
+            progress.runLocked(() -> failLatecomers(closing));
             shutDown();
         }
         Failure unheard = progress.locked(groups::firstUnheard);
         if (unheard != null) {
             throw unheard.toException();
         }
+    }
+
+    /// Another thread may have found its communicator open just before the job closed. Nothing would advance its call.
+    private void failLatecomers(List<Group> closing) {
+        Failure end = new Failure(Failure.Kind.ABORT, rank, "the job was closed as the call started", null).known();
+        closing.forEach(group -> groups.failHere(group, end));
     }
 
     /// Leaves the job at once as a dead rank, whose peers are told that it threw `cause`.
@@ -377,8 +387,8 @@ public final class Engine {
     }
 
     String activity() {
-        Stream<Operation> operations =
-                Stream.concat(calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream());
+        Stream<Operation> operations = Stream.concat(
+                calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream());
         List<String> pending = Stream.concat(rollCalls.activities(), operations.map(Operation::describe))
                 .limit(ACTIVITIES_NAMED + 1)
                 .toList();

@@ -243,7 +243,7 @@ final class Groups {
         return groups.stream().distinct().toList();
     }
 
-    private void failHere(Group group, Failure failure) {
+    void failHere(Group group, Failure failure) {
         if (group.failure != null) {
             return;
         }

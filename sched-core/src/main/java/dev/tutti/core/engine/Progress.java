@@ -68,6 +68,15 @@ final class Progress {
 
     /// Runs `task` under the lock, now or on the thread that holds it.
     void submit(Runnable task) {
+        // The lock comes first: a call that it refuses must not stay in the queue.
+        if (tryEnter()) {
+            try {
+                task.run();
+            } finally {
+                exit();
+            }
+            return;
+        }
         submissions.add(task);
         if (tryEnter()) {
             exit();
