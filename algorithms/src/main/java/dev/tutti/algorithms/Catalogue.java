@@ -85,6 +85,34 @@ public final class Catalogue {
         return find(collective, AlgorithmName.parse(name));
     }
 
+    /// The entry of that name in each collective that has one and takes the name's parameters.
+    ///
+    /// @throws IllegalArgumentException if there is none, as [#find] does
+    public List<CatalogueEntry> findAll(String name) {
+        AlgorithmName parsed = AlgorithmName.parse(name);
+        List<CatalogueEntry> found = new ArrayList<>();
+        IllegalArgumentException refusal = null;
+        for (Collective collective : Collective.values()) {
+            if (lookUp(collective, parsed.key()) != null) {
+                try {
+                    found.add(find(collective, parsed));
+                } catch (IllegalArgumentException e) {
+                    refusal = refusal == null ? e : refusal;
+                }
+            }
+        }
+        if (!found.isEmpty()) {
+            return List.copyOf(found);
+        }
+        if (refusal != null) {
+            throw refusal;
+        }
+        List<String> names =
+                entries().stream().map(CatalogueEntry::name).distinct().toList();
+        throw new IllegalArgumentException("no collective has the algorithm " + Spelling.quote(parsed.base())
+                + "; the nearest names are " + Spelling.nearest(parsed.base(), names));
+    }
+
     /// What `rules` choose for `call`, or else the default rules. Every rank that takes part gets the same answer.
     ///
     /// @throws IllegalArgumentException if a rule that applies has an unknown name; see [#check]

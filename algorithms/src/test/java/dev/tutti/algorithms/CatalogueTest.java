@@ -87,6 +87,8 @@ class CatalogueTest {
         assertRefused("nearest names are smpi:rab_rdb, ", () -> catalogue.find(ALLREDUCE, "rab_rdb"));
         assertRefused("nearest names are smpi:NTSB, ", () -> catalogue.find(BCAST, "mpich:ntsb"));
         assertRefused("'radx'; the nearest are radix", () -> catalogue.find(BCAST, "mpich:tree(radx=4)"));
+        assertRefused("nearest names are mpich:binomial, ", () -> catalogue.findAll("mpich:binomail"));
+        assertRefused("radix must be", () -> catalogue.findAll("mpich:tree(radix=0)"));
         assertRefused("it takes none", () -> catalogue.find(BCAST, "mpich:auto(radix=4)"));
         assertRefused("radix", () -> catalogue.find(BCAST, "mpich:tree(radix=0)"));
         assertRefused("longer than 1000", () -> catalogue.find(BCAST, "x".repeat(1001)));

@@ -45,7 +45,10 @@ final class VerifyCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "COLLECTIVE|FILE", description = "Only this collective, or a JSON file of schedules.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "COLLECTIVE|FILE",
+            description = "Only this collective, or a JSON file of schedules.")
     @Nullable
     String collective;
 
@@ -129,24 +132,11 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private List<CatalogueEntry> entries(Catalogue catalogue) {
-        List<Collective> collectives =
-                collective == null ? List.of(Collective.values()) : List.of(Collective.named(collective));
-        List<CatalogueEntry> entries = new ArrayList<>();
-        List<IllegalArgumentException> refusals = new ArrayList<>();
-        for (Collective each : collectives) {
-            try {
-                entries.addAll(algorithm == null ? catalogue.entries(each) : List.of(catalogue.find(each, algorithm)));
-            } catch (IllegalArgumentException refusal) {
-                refusals.add(refusal);
-            }
+        if (collective == null) {
+            return algorithm == null ? catalogue.entries() : catalogue.findAll(algorithm);
         }
-        if (entries.isEmpty()) {
-            throw collective != null
-                    ? refusals.getFirst()
-                    : new IllegalArgumentException("no collective has the algorithm '" + algorithm
-                            + "'; name a collective to see the nearest names");
-        }
-        return entries;
+        Collective only = Collective.named(collective);
+        return algorithm == null ? catalogue.entries(only) : List.of(catalogue.find(only, algorithm));
     }
 
     private void print(Tally tally, PrintWriter out) {

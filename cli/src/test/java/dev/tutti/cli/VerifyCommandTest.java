@@ -59,6 +59,7 @@ class VerifyCommandTest {
                         "--ranks 2,", "''",
                         "broadcast", "unknown collective",
                         "bcast --algorithm smpi:binomail_tree", "smpi:binomial_tree",
+                        "--algorithm recursive-dubling", "nearest names are recursive-doubling",
                         "--algorithm nothing", "'nothing'")
                 .forEach((arguments, cause) -> {
                     Outcome outcome = verify(arguments);

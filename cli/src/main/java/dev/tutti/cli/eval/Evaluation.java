@@ -59,21 +59,9 @@ public final class Evaluation {
 
     /// Refuses a name that no collective has.
     public static void checkAlgorithm(String algorithm) {
-        if (algorithm.isBlank() || algorithm.strip().equalsIgnoreCase(ALL)) {
-            return;
+        if (!algorithm.isBlank() && !algorithm.strip().equalsIgnoreCase(ALL)) {
+            var _ = Catalogue.standard().findAll(algorithm);
         }
-        Catalogue catalogue = Catalogue.standard();
-        String reason = "";
-        for (Collective collective : Collective.values()) {
-            try {
-                catalogue.find(collective, algorithm);
-                return;
-            } catch (IllegalArgumentException e) {
-                reason = collective == Collective.ALLREDUCE ? e.getMessage() : reason;
-            }
-        }
-        throw new IllegalArgumentException(
-                "no collective accepts the algorithm '" + algorithm + "'; for one, " + reason);
     }
 
     /// Runs `cases` on the first ranks of `world`, and on rank 0 gives each answer to `out`. Collective.
