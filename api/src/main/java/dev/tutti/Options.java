@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Settings for a job or a communicator. Immutable: each `with` method returns a changed copy.
@@ -295,7 +296,7 @@ public final class Options {
         return merged;
     }
 
-    /// Properties that name no option are left to the launcher and the transports.
+    /// Properties that name no option are left to the launcher and the transports, unless they nearly name one.
     private Options withProperty(String name, String text) {
         String key = letters(name.substring(PREFIX.length()));
         try {
@@ -309,10 +310,22 @@ public final class Options {
                     return force(collective, new Forced(text, null));
                 }
             }
+            refuseIfMistyped(key);
             return this;
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("-D" + name + "=" + text + ": " + e.getMessage(), e);
         }
+    }
+
+    private static void refuseIfMistyped(String key) {
+        Stream.concat(
+                        Setting.ALL.stream().map(Setting::name),
+                        Stream.of(Collective.values()).map(Collective::toString))
+                .filter(name -> Values.differByOneSlip(key, letters(name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new IllegalArgumentException("there is no such option; the nearest is " + PREFIX + name);
+                });
     }
 
     private <T> Options withParsed(Setting<T> setting, String text) {

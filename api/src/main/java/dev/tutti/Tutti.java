@@ -19,7 +19,7 @@ import java.util.function.Function;
 /// ```
 public final class Tutti {
     /// The most ranks that one JVM hosts.
-    private static final int MOST_THREADS = 4096;
+    private static final int MOST_THREADS = 1024;
 
     /// What each rank runs.
     @FunctionalInterface
@@ -54,7 +54,7 @@ public final class Tutti {
 
     /// Runs a job of `ranks` ranks on threads of this JVM, whatever the launcher, and otherwise as [#run(Body)].
     ///
-    /// @throws IllegalArgumentException unless `ranks` is 1 to 4,096
+    /// @throws IllegalArgumentException unless `ranks` is 1 to 1,024
     public static void run(int ranks, Body body) {
         run(ranks, Options.defaults(), body);
     }

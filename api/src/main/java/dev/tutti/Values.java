@@ -3,6 +3,7 @@ package dev.tutti;
 import dev.tutti.core.schedule.Hosts;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -53,6 +54,23 @@ final class Values {
                 .splitAsStream(text)
                 .mapToInt(Values::number)
                 .toArray());
+    }
+
+    /// Whether a missing, extra or wrong letter, or two swapped ones, is all that tells two names apart.
+    static boolean differByOneSlip(String typed, String name) {
+        int at = Arrays.mismatch(typed.toCharArray(), name.toCharArray());
+        if (at < 0) {
+            return false;
+        }
+        String a = typed.substring(at);
+        String b = name.substring(at);
+        if (a.length() != b.length()) {
+            return a.length() > b.length()
+                    ? a.substring(1).equals(b)
+                    : b.substring(1).equals(a);
+        }
+        return a.substring(1).equals(b.substring(1))
+                || (a.charAt(0) == b.charAt(1) && a.charAt(1) == b.charAt(0) && a.endsWith(b.substring(2)));
     }
 
     private static long amount(String text, Map<String, Long> units, String expected) {

@@ -145,6 +145,22 @@ class TuttiTest {
                         refused(() -> fromProperties(Options.defaults(), Map.of(name, value)), name, value));
     }
 
+    @Test
+    void aMistypedNameIsRefusedBeforeAnyCall() {
+        Map.of("alreduce", "allreduce", "strcit", "strict", "callTimeouts", "callTimeout", "bkast", "bcast")
+                .forEach((typed, meant) -> refused(
+                        () -> fromProperties(Options.defaults(), Map.of("tutti." + typed, "1")),
+                        typed,
+                        "nearest is tutti." + meant));
+        Map<String, String> others = Map.of("tutti.ranks", "2", "tutti.seed", "1", "tutti.", "");
+        assertEquals("Options{}", fromProperties(Options.defaults(), others).toString());
+
+        Options ruled = Options.defaults().withRules(Rules.parse("tutti-rules 1\nscan ranks>9 -> lineer"));
+        refused(() -> Tutti.run(1, ruled, _ -> {}), "line 2", "lineer", "linear");
+        Tutti.run(1, comm -> refused(() -> comm.with(ruled), "line 2", "lineer", "linear"));
+        refused(() -> Tutti.run(1025, _ -> {}), "ranks", "1 to 1024");
+    }
+
     private static Options fromProperties(Options options, Map<String, String> values) {
         Properties properties = new Properties();
         properties.putAll(values);

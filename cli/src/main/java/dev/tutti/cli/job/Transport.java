@@ -14,7 +14,8 @@ public enum Transport {
     SIM(false);
 
     private static final int MAX_PROCESSES = 256;
-    private static final int MAX_THREADS = 4096;
+    private static final int MAX_THREADS = 1024;
+    private static final int MAX_SIMULATED = 4096;
 
     private final boolean processPerRank;
 
@@ -28,7 +29,7 @@ public enum Transport {
     }
 
     int maxRanks() {
-        return processPerRank ? MAX_PROCESSES : MAX_THREADS;
+        return processPerRank ? MAX_PROCESSES : this == SIM ? MAX_SIMULATED : MAX_THREADS;
     }
 
     /// Returns the name that the command line and the library use.
