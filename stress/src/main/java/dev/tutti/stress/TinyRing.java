@@ -54,7 +54,7 @@ final class TinyRing implements FrameSink {
                 && header.ordinal == value
                 && header.fingerprint == value;
         for (int at = 0; at < bytes; at += Long.BYTES) {
-            whole &= payload.getLong(offset + at) == value;
+            whole &= payload.longAtByte(offset + at) == value;
         }
         seen = whole ? value : TORN;
     }
