@@ -39,7 +39,9 @@ final class Inbox implements FrameSink {
             case Kinds.FETCH, Kinds.DATA, Kinds.READ, Kinds.CONFIRM, Kinds.CONFIRMED ->
                 engine.wire.onFrame(peer, header, payload, offset, bytes);
             case Kinds.CREDIT -> engine.credits.regain(peer, header.call);
-            case Kinds.QUERY -> engine.inquiries.onQuery(peer, header, Payloads.open(payload, offset, bytes).readLong());
+            case Kinds.QUERY ->
+                engine.inquiries.onQuery(
+                        peer, header, Payloads.open(payload, offset, bytes).readLong());
             case Kinds.DEAD_PLANS -> engine.groups.onDeadPlans(Payloads.copy(payload, offset, bytes));
             case Kinds.ANSWER ->
                 engine.inquiries.onAnswer(peer, header, Answer.read(Payloads.open(payload, offset, bytes)));

@@ -2,7 +2,6 @@ package dev.tutti.core.engine;
 
 import dev.tutti.core.ElementType;
 import dev.tutti.core.engine.Answer.Standing;
-
 import dev.tutti.core.transport.Header;
 import java.util.ArrayList;
 import java.util.List;
@@ -238,7 +237,9 @@ final class Inquiries {
 
     private static String elements(Execution execution, long bytes) {
         int size = execution.routine.type.bytes();
-        return (execution.routine.typedBlocks && size == 1) || bytes % size != 0 ? bytes + " bytes" : bytes / size + " elements";
+        return (execution.routine.typedBlocks && size == 1) || bytes % size != 0
+                ? bytes + " bytes"
+                : bytes / size + " elements";
     }
 
     private @Nullable Execution running(long context, long call) {
