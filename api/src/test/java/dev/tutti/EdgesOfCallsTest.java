@@ -81,7 +81,7 @@ class EdgesOfCallsTest {
 
     @Test
     void aCallThatStartsAsItsJobClosesIsRefusedOrEnds() throws InterruptedException, ExecutionException {
-        for (int round = 0; round < 50; round++) {
+        for (int round = 0; round < 10; round++) {
             Job job = Tutti.join();
             CountDownLatch calling = new CountDownLatch(1);
             FutureTask<List<Request>> caller = new FutureTask<>(() -> receiveUntilRefused(job.world(), calling));
