@@ -144,7 +144,8 @@ public final class Inspection {
     /// @throws IllegalStateException if they are transposes, which serve no call
     public Algorithm algorithm() {
         if (document.isTransposed()) {
-            throw new IllegalStateException("transposed schedules do not run as an algorithm of " + call().collective());
+            throw new IllegalStateException(
+                    "transposed schedules do not run as an algorithm of " + call().collective());
         }
         verify().orThrow();
         Algorithm algorithm = new FixedSchedules(call(), schedules());

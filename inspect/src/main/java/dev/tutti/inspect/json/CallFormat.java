@@ -69,10 +69,21 @@ final class CallFormat {
     }
 
     static GlobalCall read(Field json) {
-        json.allow("collective", "hosts", "high_group", "root", "count", "counts", "pair_counts", "element_bytes",
-                "operation", "in_place", "neighbors");
+        json.allow(
+                "collective",
+                "hosts",
+                "high_group",
+                "root",
+                "count",
+                "counts",
+                "pair_counts",
+                "element_bytes",
+                "operation",
+                "in_place",
+                "neighbors");
         Field collective = json.get("collective");
-        GlobalCall call = GlobalCall.of(collective.making(() -> Collective.named(collective.text())), hosts(json.get("hosts")));
+        GlobalCall call =
+                GlobalCall.of(collective.making(() -> Collective.named(collective.text())), hosts(json.get("hosts")));
         if (json.get("high_group").isPresent()) {
             call = call.withHighGroup(hosts(json.get("high_group")));
         }

@@ -53,7 +53,8 @@ public final class DocumentReader {
         json.allow("format", "version", "name", "call", "transposed", "ranks");
         GlobalCall call = CallFormat.read(json.get("call"));
         List<Field> ranks = json.get("ranks").list(call.processes(), call.processes());
-        DocumentReader reader = new DocumentReader(call, json.get("call").making(() -> call.at(0)).elementBytes());
+        DocumentReader reader = new DocumentReader(
+                call, json.get("call").making(() -> call.at(0)).elementBytes());
         List<Schedule> schedules = new ArrayList<>();
         for (Field rank : ranks) {
             Call own = json.get("call").making(() -> call.at(schedules.size()));
@@ -69,7 +70,8 @@ public final class DocumentReader {
     private static JsonNode tree(InputStream in, String source) throws IOException {
         byte[] bytes = in.readNBytes(Document.MAX_BYTES + 1);
         if (bytes.length > Document.MAX_BYTES) {
-            throw new IllegalArgumentException(source + ": larger than the limit of " + (Document.MAX_BYTES >> 20) + " MiB");
+            throw new IllegalArgumentException(
+                    source + ": larger than the limit of " + (Document.MAX_BYTES >> 20) + " MiB");
         }
         JsonFactory factory = JsonFactory.builder()
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -86,9 +88,12 @@ public final class DocumentReader {
             } catch (JsonProcessingException e) {
                 JsonLocation place = e.getLocation() != null ? e.getLocation() : parser.currentLocation();
                 // What follows in brackets is about Jackson's own settings.
-                String cause = e.getOriginalMessage().replaceAll("\\s*\\((start marker|bound as|for \\w+ starting).*|, from `[^`]*`", "");
+                String cause = e.getOriginalMessage()
+                        .replaceAll("\\s*\\((start marker|bound as|for \\w+ starting).*|, from `[^`]*`", "");
                 throw new IllegalArgumentException(
-                        source + ", line " + place.getLineNr() + ", column " + place.getColumnNr() + ": " + cause.replaceAll("\\p{Cc}", " "), e);
+                        source + ", line " + place.getLineNr() + ", column " + place.getColumnNr() + ": "
+                                + cause.replaceAll("\\p{Cc}", " "),
+                        e);
             }
         } catch (CharConversionException e) {
             throw new IllegalArgumentException(source + ": not text: " + e.getMessage(), e);
@@ -105,7 +110,8 @@ public final class DocumentReader {
         for (Field entry : json.get("vertices").list(0, Document.MAX_VERTICES)) {
             Vertex vertex = entry.making(() -> vertex(entry));
             Field after = entry.get("after");
-            int[] earlier = after.isPresent() ? after.ints(0, Document.MAX_VERTICES, 0, Document.MAX_VERTICES) : new int[0];
+            int[] earlier =
+                    after.isPresent() ? after.ints(0, Document.MAX_VERTICES, 0, Document.MAX_VERTICES) : new int[0];
             after.making(() -> draft.add(vertex, earlier));
         }
         return draft.build();

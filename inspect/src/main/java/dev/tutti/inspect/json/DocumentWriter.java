@@ -37,14 +37,17 @@ public final class DocumentWriter {
                     .put("transposed", document.isTransposed());
             ArrayNode ranks = json.putArray("ranks");
             for (Schedule schedule : document.schedules()) {
-                ArrayNode vertices =
-                        ranks.addObject().put("scratch", schedule.scratchLength()).putArray("vertices");
+                ArrayNode vertices = ranks.addObject()
+                        .put("scratch", schedule.scratchLength())
+                        .putArray("vertices");
                 for (int v = 0; v < schedule.size(); v++) {
                     vertices.addRawValue(new RawValue(mapper.writeValueAsString(vertex(schedule, v))));
                 }
             }
             DefaultIndenter lines = new DefaultIndenter("  ", "\n");
-            String text = mapper.writer(new DefaultPrettyPrinter().withObjectIndenter(lines).withArrayIndenter(lines))
+            String text = mapper.writer(new DefaultPrettyPrinter()
+                                    .withObjectIndenter(lines)
+                                    .withArrayIndenter(lines))
                             .writeValueAsString(json)
                     + "\n";
             requireAtMost(text.getBytes(StandardCharsets.UTF_8).length, Document.MAX_BYTES, "bytes");
@@ -73,7 +76,10 @@ public final class DocumentWriter {
     /// Adds `region`, if there is one, as its buffer, offset and length.
     public static void putRegion(ObjectNode json, String name, @Nullable Region region) {
         if (region != null) {
-            json.putArray(name).add(Field.nameOf(region.space())).add(region.offset()).add(region.length());
+            json.putArray(name)
+                    .add(Field.nameOf(region.space()))
+                    .add(region.offset())
+                    .add(region.length());
         }
     }
 

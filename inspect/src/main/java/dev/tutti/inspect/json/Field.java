@@ -84,7 +84,8 @@ record Field(JsonNode node, String source, String path) {
                 return choice;
             }
         }
-        throw refuse("must be one of " + Arrays.stream(choices).map(Field::nameOf).toList() + ", not " + quoted());
+        throw refuse(
+                "must be one of " + Arrays.stream(choices).map(Field::nameOf).toList() + ", not " + quoted());
     }
 
     static String nameOf(Enum<?> choice) {

@@ -72,7 +72,13 @@ public final class ChromeTrace implements TraceWriter {
         open("X", message.sent() ? "send" : "recv", time, rank, lane);
         json.writeStringField("cat", "message");
         json.writeNumberField("dur", 0);
-        close(Map.of("peer", message.peer(), "bytes", message.bytes(), message.ordinal() < 0 ? "tag" : "call", message.id().number()));
+        close(Map.of(
+                "peer",
+                message.peer(),
+                "bytes",
+                message.bytes(),
+                message.ordinal() < 0 ? "tag" : "call",
+                message.id().number()));
         if (link >= 0) {
             open(message.sent() ? "s" : "f", "message", time, rank, lane);
             json.writeStringField("cat", "message");
@@ -93,7 +99,8 @@ public final class ChromeTrace implements TraceWriter {
     private void open(String phase, String name, long time, int rank, int lane) throws IOException {
         if (namedLanes.add(List.of(rank, lane))) {
             open("M", "thread_name", 0, rank, lane);
-            close(Map.of("name", lane == POINT_TO_POINT ? "point-to-point" : lane == 0 ? "calls" : "overlapping calls"));
+            close(Map.of(
+                    "name", lane == POINT_TO_POINT ? "point-to-point" : lane == 0 ? "calls" : "overlapping calls"));
         }
         json.writeStartObject();
         json.writeStringField("ph", phase);

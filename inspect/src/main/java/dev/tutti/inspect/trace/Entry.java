@@ -20,8 +20,22 @@ public sealed interface Entry {
             case 'J' -> new Joined(nanos);
             case 'L' -> new Left(nanos, in.readBoolean());
             case 'F' -> new Full(nanos);
-            case 'C' -> new Call(nanos, in.readBoolean(), new CallId(in.readLong(), in.readLong()), in.readInt(), in.readUTF(), in.readUTF());
-            case 'M' -> new Message(nanos, in.readBoolean(), new CallId(in.readLong(), in.readLong()), in.readInt(), in.readInt(), in.readLong());
+            case 'C' ->
+                new Call(
+                        nanos,
+                        in.readBoolean(),
+                        new CallId(in.readLong(), in.readLong()),
+                        in.readInt(),
+                        in.readUTF(),
+                        in.readUTF());
+            case 'M' ->
+                new Message(
+                        nanos,
+                        in.readBoolean(),
+                        new CallId(in.readLong(), in.readLong()),
+                        in.readInt(),
+                        in.readInt(),
+                        in.readLong());
             case 'T' -> new Total(nanos, in.readUTF(), in.readUTF(), in.readLong(), in.readLong(), in.readLong());
             default -> throw new IOException("a recording is damaged: it has a record of kind " + tag);
         };
@@ -66,7 +80,8 @@ public sealed interface Entry {
     }
 
     /// A call started or ended.
-    record Call(long nanos, boolean starts, CallId id, int ranks, String collective, String algorithm) implements Entry {
+    record Call(long nanos, boolean starts, CallId id, int ranks, String collective, String algorithm)
+            implements Entry {
         @Override
         public void write(DataOutput out) throws IOException {
             begin(out, 'C', nanos);
@@ -92,9 +107,16 @@ public sealed interface Entry {
     }
 
     /// The sums over all the rank's calls of one kind, however many.
-    record Total(long nanos, String collective, String algorithm, long calls, long bytes, long spentNanos) implements Entry {
+    record Total(long nanos, String collective, String algorithm, long calls, long bytes, long spentNanos)
+            implements Entry {
         Total plus(Total other) {
-            return new Total(other.nanos, collective, algorithm, calls + other.calls, bytes + other.bytes, spentNanos + other.spentNanos);
+            return new Total(
+                    other.nanos,
+                    collective,
+                    algorithm,
+                    calls + other.calls,
+                    bytes + other.bytes,
+                    spentNanos + other.spentNanos);
         }
 
         Total at(long time) {

@@ -35,7 +35,9 @@ public final class Merge {
     public static List<String> play(Path directory, Sink sink) throws IOException {
         Merge merge = new Merge();
         try (Stream<Path> all = Files.list(directory)) {
-            for (Path file : all.filter(path -> path.toString().endsWith(Recorder.SUFFIX)).sorted().toList()) {
+            for (Path file : all.filter(path -> path.toString().endsWith(Recorder.SUFFIX))
+                    .sorted()
+                    .toList()) {
                 merge.open(file);
             }
             if (merge.heads.isEmpty()) {
@@ -70,7 +72,8 @@ public final class Merge {
             Head head = heads.remove();
             if (head.entry instanceof Entry.Full && !full) {
                 full = true;
-                gaps.add("Rank " + head.rank + " reached its limit of events, and later events of all ranks are left out.");
+                gaps.add("Rank " + head.rank
+                        + " reached its limit of events, and later events of all ranks are left out.");
             }
             if (!full || head.entry instanceof Entry.Total) {
                 sink.add(head.rank, head.entry);

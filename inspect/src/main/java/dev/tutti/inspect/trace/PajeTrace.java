@@ -12,13 +12,34 @@ public final class PajeTrace implements TraceWriter {
     private enum Line {
         CONTAINER_TYPE("PajeDefineContainerType", "Alias string", "Type string", "Name string"),
         STATE_TYPE("PajeDefineStateType", "Alias string", "Type string", "Name string"),
-        LINK_TYPE("PajeDefineLinkType", "Alias string", "Type string", "StartContainerType string", "EndContainerType string", "Name string"),
+        LINK_TYPE(
+                "PajeDefineLinkType",
+                "Alias string",
+                "Type string",
+                "StartContainerType string",
+                "EndContainerType string",
+                "Name string"),
         CREATE("PajeCreateContainer", "Time date", "Alias string", "Type string", "Container string", "Name string"),
         DESTROY("PajeDestroyContainer", "Time date", "Type string", "Name string"),
         PUSH("PajePushState", "Time date", "Type string", "Container string", "Value string", "Algorithm string"),
         POP("PajePopState", "Time date", "Type string", "Container string"),
-        START_LINK("PajeStartLink", "Time date", "Type string", "Container string", "Value string", "StartContainer string", "Key string", "Size double"),
-        END_LINK("PajeEndLink", "Time date", "Type string", "Container string", "Value string", "EndContainer string", "Key string");
+        START_LINK(
+                "PajeStartLink",
+                "Time date",
+                "Type string",
+                "Container string",
+                "Value string",
+                "StartContainer string",
+                "Key string",
+                "Size double"),
+        END_LINK(
+                "PajeEndLink",
+                "Time date",
+                "Type string",
+                "Container string",
+                "Value string",
+                "EndContainer string",
+                "Key string");
 
         private final String event;
         private final String fields;
@@ -81,7 +102,15 @@ public final class PajeTrace implements TraceWriter {
     @Override
     public void message(long time, int rank, int lane, Entry.Message message, long link) throws IOException {
         if (link >= 0 && message.sent()) {
-            write(Line.START_LINK, seconds(time), "L", "0", "PTP", "r" + rank, "m" + link, Long.toString(message.bytes()));
+            write(
+                    Line.START_LINK,
+                    seconds(time),
+                    "L",
+                    "0",
+                    "PTP",
+                    "r" + rank,
+                    "m" + link,
+                    Long.toString(message.bytes()));
         } else if (link >= 0) {
             write(Line.END_LINK, seconds(time), "L", "0", "PTP", "r" + rank, "m" + link);
         }

@@ -33,7 +33,8 @@ public final class Profile {
         int ended;
     }
 
-    private final Map<Kind, Row> rows = new TreeMap<>(Comparator.comparing(Kind::collective).thenComparing(Kind::algorithm));
+    private final Map<Kind, Row> rows =
+            new TreeMap<>(Comparator.comparing(Kind::collective).thenComparing(Kind::algorithm));
     private final Map<Entry.CallId, OpenCall> open = new HashMap<>();
 
     /// An empty profile.
@@ -95,11 +96,14 @@ public final class Profile {
                 Words.printable(kind.collective),
                 kind.algorithm.isEmpty() ? "-" : Words.printable(kind.algorithm),
                 Long.toString(Math.ceilDiv(calls, row.totals.size())),
-                Words.bytes((double) row.totals.values().stream().mapToLong(Entry.Total::bytes).sum()),
+                Words.bytes((double) row.totals.values().stream()
+                        .mapToLong(Entry.Total::bytes)
+                        .sum()),
                 time((double) row.spentNanos() / row.totals.size()),
                 time((double) row.spentNanos() / (double) calls),
                 most(row.awaited)
-                        .map(worst -> "rank " + worst.getKey() + " (" + time(worst.getValue().doubleValue()) + ")")
+                        .map(worst -> "rank " + worst.getKey() + " ("
+                                + time(worst.getValue().doubleValue()) + ")")
                         .orElse("-"));
     }
 
@@ -110,6 +114,8 @@ public final class Profile {
     private static String time(double nanos) {
         return nanos < 1e6
                 ? String.format(Locale.ROOT, "%.1f us", nanos / 1e3)
-                : nanos < 1e9 ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6) : String.format(Locale.ROOT, "%.2f s", nanos / 1e9);
+                : nanos < 1e9
+                        ? String.format(Locale.ROOT, "%.1f ms", nanos / 1e6)
+                        : String.format(Locale.ROOT, "%.2f s", nanos / 1e9);
     }
 }

@@ -28,10 +28,14 @@ public final class Recorder implements Listener {
         /// The properties that [Launched] reads.
         public Map<String, String> toProperties() {
             return Map.of(
-                    "tutti.listener", Launched.class.getName(),
-                    PROPERTY + "directory", directory.toString(),
-                    PROPERTY + "messages", Boolean.toString(messages),
-                    PROPERTY + "limit", Long.toString(limit));
+                    "tutti.listener",
+                    Launched.class.getName(),
+                    PROPERTY + "directory",
+                    directory.toString(),
+                    PROPERTY + "messages",
+                    Boolean.toString(messages),
+                    PROPERTY + "limit",
+                    Long.toString(limit));
         }
     }
 
@@ -101,7 +105,13 @@ public final class Recorder implements Listener {
         add(end);
         totals.merge(
                 List.of(end.collective(), end.algorithm()),
-                new Entry.Total(end.nanos(), end.collective(), end.algorithm(), 1, call.bytesSent(), call.nanos() - call.startNanos()),
+                new Entry.Total(
+                        end.nanos(),
+                        end.collective(),
+                        end.algorithm(),
+                        1,
+                        call.bytesSent(),
+                        call.nanos() - call.startNanos()),
                 Entry.Total::plus);
     }
 
@@ -118,9 +128,17 @@ public final class Recorder implements Listener {
     /// A name such as `cartesian[2x3]` loses its arguments, so that the kinds of call are few.
     private static Entry.Call entry(CallEvent call, boolean starts) {
         int arguments = call.collective().indexOf('[');
-        String collective = arguments < 0 ? call.collective() : call.collective().substring(0, arguments);
-        String algorithm = call.algorithm().substring(0, Math.min(LONGEST_NAME, call.algorithm().length()));
-        return new Entry.Call(call.nanos(), starts, new Entry.CallId(call.context(), call.number()), call.ranks(), collective, algorithm);
+        String collective =
+                arguments < 0 ? call.collective() : call.collective().substring(0, arguments);
+        String algorithm = call.algorithm()
+                .substring(0, Math.min(LONGEST_NAME, call.algorithm().length()));
+        return new Entry.Call(
+                call.nanos(),
+                starts,
+                new Entry.CallId(call.context(), call.number()),
+                call.ranks(),
+                collective,
+                algorithm);
     }
 
     private void add(MessageEvent message, boolean sent) {

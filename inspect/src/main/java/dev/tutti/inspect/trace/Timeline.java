@@ -42,7 +42,10 @@ public final class Timeline {
         List<String> gaps = Merge.play(directory, timeline::add);
         for (Map.Entry<Key, Running> open : Map.copyOf(timeline.running).entrySet()) {
             Entry.Call start = open.getValue().start;
-            timeline.call(open.getKey().rank, new Entry.Call(start.nanos(), false, start.id(), start.ranks(), start.collective(), start.algorithm()));
+            timeline.call(
+                    open.getKey().rank,
+                    new Entry.Call(
+                            start.nanos(), false, start.id(), start.ranks(), start.collective(), start.algorithm()));
         }
         writer.end(timeline.time);
         return gaps;
@@ -62,7 +65,12 @@ public final class Timeline {
             case Entry.Message message -> {
                 Running owner = message.ordinal() < 0 ? null : running.get(new Key(rank, message.id()));
                 long link = links.of(rank, message);
-                writer.message(time, rank, owner == null ? TraceWriter.POINT_TO_POINT : owner.lane, message, looseLinks.contains(link) ? -1 : link);
+                writer.message(
+                        time,
+                        rank,
+                        owner == null ? TraceWriter.POINT_TO_POINT : owner.lane,
+                        message,
+                        looseLinks.contains(link) ? -1 : link);
             }
             case Entry.Full _, Entry.Total _ -> {}
         }

@@ -193,7 +193,8 @@ public final class Course {
     /// The nodes that run, step by step, in an order in which they can.
     int[] inOrder() {
         return IntStream.range(0, completed)
-                .mapToLong(at -> (2L * steps[order[at]] + (kind(order[at]).communicates() ? 0 : 1)) << Integer.SIZE | at)
+                .mapToLong(
+                        at -> (2L * steps[order[at]] + (kind(order[at]).communicates() ? 0 : 1)) << Integer.SIZE | at)
                 .sorted()
                 .mapToInt(key -> order[(int) key])
                 .toArray();

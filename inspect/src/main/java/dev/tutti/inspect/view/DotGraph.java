@@ -31,8 +31,10 @@ public final class DotGraph {
         Course course = subject.course();
         boolean large = course.size() > MOST_VERTICES || course.ranks() > MOST_VERTICES;
         line("subgraph cluster_" + id + " {");
-        line("label=" + quote(subject.title() + "\n" + subject.setting() + "\n" + subject.summary()
-                + (large ? "\nsummarised as traffic between ranks" : "")) + ";");
+        line("label="
+                + quote(subject.title() + "\n" + subject.setting() + "\n" + subject.summary()
+                        + (large ? "\nsummarised as traffic between ranks" : ""))
+                + ";");
         if (large) {
             addTraffic(new Traffic(course, MOST_NODES), id);
         } else {
@@ -82,6 +84,11 @@ public final class DotGraph {
 
     /// Graphviz reads backslash escapes and entities within quotes.
     private static String quote(String text) {
-        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;").replace("\n", "\\n") + '"';
+        return '"'
+                + text.replace("\\", "\\\\")
+                        .replace("\"", "\\\"")
+                        .replace("&", "&amp;")
+                        .replace("\n", "\\n")
+                + '"';
     }
 }

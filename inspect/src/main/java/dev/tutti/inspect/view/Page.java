@@ -54,7 +54,10 @@ public final class Page {
         matrix.set("messages", mapper.valueToTree(traffic.messages));
         matrix.set("bytes", mapper.valueToTree(traffic.bytes));
         if (course.ranks() > MOST_RANKS || course.size() > MOST_VERTICES) {
-            json.put("omitted", "Buffers and vertices are shown for up to " + MOST_RANKS + " ranks and " + MOST_VERTICES + " vertices.");
+            json.put(
+                    "omitted",
+                    "Buffers and vertices are shown for up to " + MOST_RANKS + " ranks and " + MOST_VERTICES
+                            + " vertices.");
             return;
         }
         ArrayNode ranks = json.putArray("ranks");

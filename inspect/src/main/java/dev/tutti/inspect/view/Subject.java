@@ -22,7 +22,9 @@ public record Subject(String title, String stage, Report report, Course course) 
         boolean uneven = call.counts().isPresent() || call.pairCounts().isPresent();
         return Words.count(call.hosts().ranks(), "rank")
                 + (hosts > 1 ? " on " + hosts + " hosts" : "")
-                + call.highGroup().map(high -> " and " + high.ranks() + " in the other group").orElse("")
+                + call.highGroup()
+                        .map(high -> " and " + high.ranks() + " in the other group")
+                        .orElse("")
                 + (call.collective().isRooted() ? ", root " + call.root() : "")
                 + (uneven ? ", uneven counts" : ", count " + call.count())
                 + (call.at(call.root()).isInPlace() ? ", in place" : "")
@@ -35,9 +37,9 @@ public record Subject(String title, String stage, Report report, Course course) 
         Map<String, String> figures = new LinkedHashMap<>();
         figures.put("steps", Integer.toString(course.depth()));
         figures.put("messages", Long.toString(cost.messages()));
-        figures.put("sent", Words.bytes(cost.bytesSent()));
-        figures.put("reduced", Words.bytes(cost.bytesReduced()));
-        figures.put("scratch", Words.bytes(cost.scratchBytes()));
+        figures.put("sent", Words.bytes((double) cost.bytesSent()));
+        figures.put("reduced", Words.bytes((double) cost.bytesReduced()));
+        figures.put("scratch", Words.bytes((double) cost.scratchBytes()));
         figures.put("vertices", Integer.toString(course.size()));
         figures.put("verifier", report.passed() ? "passed" : "FAILED");
         return figures;
@@ -48,7 +50,7 @@ public record Subject(String title, String stage, Report report, Course course) 
         Cost cost = report.cost();
         return report.passed()
                 ? Words.count(course.depth(), "step") + ", " + Words.count(cost.messages(), "message") + ", "
-                        + Words.bytes(cost.bytesSent()) + " sent"
+                        + Words.bytes((double) cost.bytesSent()) + " sent"
                 : "fails verification";
     }
 }

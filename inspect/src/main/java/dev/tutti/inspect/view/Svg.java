@@ -20,8 +20,22 @@ final class Svg {
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
         }
-        open("svg", "xmlns", "http://www.w3.org/2000/svg", "viewBox", "0 0 " + width + " " + height, "width", width,
-                "height", height, "font-family", "Helvetica, Arial, sans-serif", "font-size", 12, "fill", "#1f2937");
+        open(
+                "svg",
+                "xmlns",
+                "http://www.w3.org/2000/svg",
+                "viewBox",
+                "0 0 " + width + " " + height,
+                "width",
+                width,
+                "height",
+                height,
+                "font-family",
+                "Helvetica, Arial, sans-serif",
+                "font-size",
+                12,
+                "fill",
+                "#1f2937");
         shape("rect", "width", width, "height", height, "fill", "white");
     }
 

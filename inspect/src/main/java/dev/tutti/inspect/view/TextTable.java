@@ -44,7 +44,9 @@ public final class TextTable {
 
     private static String vertices(Course course) {
         Comparator<Integer> byStep = Comparator.comparing(course::step, Integer::compareUnsigned);
-        return listing(course, IntStream.range(0, course.size()).boxed().sorted(byStep).toList())
+        return listing(
+                        course,
+                        IntStream.range(0, course.size()).boxed().sorted(byStep).toList())
                 + "* marks the critical path. Local work has the step that it follows.\n";
     }
 
@@ -84,7 +86,10 @@ public final class TextTable {
         rows.add(List.of("step", "messages", "sent", "largest"));
         for (int bin = 0; bin < steps.count(); bin++) {
             rows.add(List.of(
-                    steps.label(bin, 1), Long.toString(messages[bin]), Words.bytes(bytes[bin]), Words.bytes(largest[bin])));
+                    steps.label(bin, 1),
+                    Long.toString(messages[bin]),
+                    Words.bytes(bytes[bin]),
+                    Words.bytes(largest[bin])));
         }
         List<Integer> path = course.criticalPath();
         return "Summarised, as there are more than " + MOST_VERTICES + " vertices.\n" + Words.table(">>>>", rows)

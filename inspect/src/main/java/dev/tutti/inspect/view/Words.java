@@ -42,7 +42,8 @@ public final class Words {
             for (int column = 0; column < widths.length; column++) {
                 String cell = row.get(column);
                 String padding = " ".repeat(widths[column] - cell.length());
-                line.append(sides.charAt(column) == '<' ? cell + padding : padding + cell).append("  ");
+                line.append(sides.charAt(column) == '<' ? cell + padding : padding + cell)
+                        .append("  ");
             }
             text.append(line.toString().stripTrailing()).append('\n');
         }

@@ -1,0 +1,82 @@
+package dev.tutti.inspect;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.core.schedule.Collective;
+import dev.tutti.core.schedule.GlobalCall;
+import java.io.StringReader;
+import java.util.List;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.w3c.dom.Document;
+import org.xml.sax.InputSource;
+
+class ExportTest {
+    private static final String MARKUP = "</script><b a=\"1\">&amp; \\N 'é' /*DATA*/";
+
+    private static Inspection ring(Collective collective, int ranks, String name) {
+        GlobalCall call = GlobalCall.of(collective, ranks).withCount(ranks);
+        return Inspection.of(
+                        call,
+                        name,
+                        Catalogue.standard().find(collective, "ring").algorithm())
+                .optimized();
+    }
+
+    private static Document xml(String text) throws Exception {
+        return DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new InputSource(new StringReader(text)));
+    }
+
+    @Test
+    void theCriticalPathOfARingGoesFromRankToRank() {
+        Inspection ring = ring(Collective.ALLREDUCE, 5, "ring");
+        List<VertexId> path = ring.criticalPath();
+        assertEquals(2 * 2 * (5 - 1), path.size());
+        for (int at = 0; at < path.size(); at += 2) {
+            assertEquals((path.get(at).process() + 1) % 5, path.get(at + 1).process());
+        }
+    }
+
+    @Test
+    void markupInANameStaysText() throws Exception {
+        Inspection named = ring(Collective.ALLGATHER, 2, MARKUP + "\u001b\n");
+        String shown = "allgather: " + MARKUP + "??";
+        assertEquals(named.name(), Inspection.parse(named.export(Format.JSON)).name());
+        assertTrue(named.export(Format.TEXT).contains(shown));
+        assertEquals(
+                shown,
+                xml(named.export(Format.SVG))
+                        .getElementsByTagName("text")
+                        .item(0)
+                        .getTextContent());
+        assertTrue(named.export(Format.DOT).contains("<b a=\\\"1\\\">&amp;amp; \\\\N"));
+        String data = named.export(Format.HTML).replaceFirst("(?s).*?application/json\">(.*?)</script>.*", "$1");
+        assertFalse(data.contains("<"));
+        assertEquals(shown, new ObjectMapper().readTree(data).at("/0/title").asText());
+    }
+
+    @Test
+    void aLargeCallIsSummarised() throws Exception {
+        Inspection large = ring(Collective.ALLGATHER, 130, "ring");
+        assertTrue(large.export(Format.TEXT).lines().count() < 100);
+        assertTrue(large.export(Format.DOT).lines().count() < 100);
+        assertTrue(large.export(Format.HTML).length() < 1_000_000);
+        assertTrue(xml(large.export(Format.SVG))
+                .getDocumentElement()
+                .getTextContent()
+                .contains("129 steps, 16770 messages"));
+    }
+
+    @Test
+    void aCallWithoutMessagesGoesBesideAnother() {
+        for (Format format : List.of(Format.TEXT, Format.DOT, Format.SVG, Format.HTML)) {
+            String both =
+                    ring(Collective.ALLGATHER, 1, "alone").exportBeside(ring(Collective.ALLGATHER, 3, "three"), format);
+            assertTrue(both.contains("alone") && both.contains("three"));
+        }
+    }
+}
