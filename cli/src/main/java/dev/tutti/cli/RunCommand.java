@@ -61,10 +61,15 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (var tracing = new Tracing(traceOptions, spec.commandLine().getOut(), spec.commandLine().getErr());
+        try (var tracing = new Tracing(
+                        traceOptions,
+                        spec.commandLine().getOut(),
+                        spec.commandLine().getErr());
                 Job job = options.newJob()) {
             Program program = program(job);
-            job.jvmOptions(tracing.start(options.allJvmOptions())).tagOutput(tagOutput).run(program);
+            job.jvmOptions(tracing.start(options.allJvmOptions()))
+                    .tagOutput(tagOutput)
+                    .run(program);
         }
         return 0;
     }

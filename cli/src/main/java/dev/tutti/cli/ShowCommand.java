@@ -40,7 +40,8 @@ import picocli.CommandLine.Spec;
 final class ShowCommand implements Callable<Integer> {
     private static final int MOST_RANKS = 16_384;
     private static final long MOST_ELEMENTS = 1L << 36;
-    private static final List<String> CALL_OPTIONS = List.of("-n", "--count", "--root", "--ranks-per-host", "--in-place");
+    private static final List<String> CALL_OPTIONS =
+            List.of("-n", "--count", "--root", "--ranks-per-host", "--in-place");
 
     enum Passes {
         BEFORE,
@@ -55,14 +56,22 @@ final class ShowCommand implements Callable<Integer> {
     @Parameters(paramLabel = "COLLECTIVE|FILE", description = "A collective, or a JSON file of schedules.")
     String subject = "";
 
-    @Option(names = {"-n", "--ranks"}, paramLabel = "N", description = "The number of ranks.")
+    @Option(
+            names = {"-n", "--ranks"},
+            paramLabel = "N",
+            description = "The number of ranks.")
     int ranks;
 
-    @Option(names = "--algorithm", paramLabel = "NAME",
+    @Option(
+            names = "--algorithm",
+            paramLabel = "NAME",
             description = "The algorithm; give two to compare them (default: what the rules choose).")
     List<String> algorithms = new ArrayList<>();
 
-    @Option(names = "--count", paramLabel = "C", description = "Doubles in the vector (default: N), or in each block (default: 1).")
+    @Option(
+            names = "--count",
+            paramLabel = "C",
+            description = "Doubles in the vector (default: N), or in each block (default: 1).")
     @Nullable
     Long count;
 
@@ -79,15 +88,24 @@ final class ShowCommand implements Callable<Integer> {
     @Option(names = "--adjoint", description = "The transposed schedules, which carry gradients back.")
     boolean adjoint;
 
-    @Option(names = "--passes", paramLabel = "WHEN", description = "before, after or both (default: after; a file as it is).")
+    @Option(
+            names = "--passes",
+            paramLabel = "WHEN",
+            description = "before, after or both (default: after; a file as it is).")
     @Nullable
     Passes passes;
 
-    @Option(names = "--format", paramLabel = "F", description = "${COMPLETION-CANDIDATES} (default: the output's extension, or text).")
+    @Option(
+            names = "--format",
+            paramLabel = "F",
+            description = "${COMPLETION-CANDIDATES} (default: the output's extension, or text).")
     @Nullable
     Format format;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Write here, not to standard output.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write here, not to standard output.")
     @Nullable
     Path output;
 
@@ -99,7 +117,9 @@ final class ShowCommand implements Callable<Integer> {
         String text;
         try {
             List<Inspection> shown = inspections();
-            text = shown.size() == 1 ? shown.getFirst().export(chosen) : shown.getFirst().exportBeside(shown.getLast(), chosen);
+            text = shown.size() == 1
+                    ? shown.getFirst().export(chosen)
+                    : shown.getFirst().exportBeside(shown.getLast(), chosen);
         } catch (OutOfMemoryError e) {
             throw new TuttiException("the schedules do not fit in the heap", e);
         }
@@ -120,13 +140,17 @@ final class ShowCommand implements Callable<Integer> {
             Collective.named(argument);
             return Optional.empty();
         } catch (IllegalArgumentException _) {
-            return Optional.of(Path.of(argument)).filter(file -> argument.contains(".") || argument.contains("/") || Files.isRegularFile(file));
+            return Optional.of(Path.of(argument))
+                    .filter(file -> argument.contains(".") || argument.contains("/") || Files.isRegularFile(file));
         }
     }
 
     private Format formatOfOutput() {
         String name = String.valueOf(output).toLowerCase(Locale.ROOT);
-        return Stream.of(Format.values()).filter(each -> name.endsWith("." + each)).findAny().orElse(Format.TEXT);
+        return Stream.of(Format.values())
+                .filter(each -> name.endsWith("." + each))
+                .findAny()
+                .orElse(Format.TEXT);
     }
 
     private List<Inspection> inspections() {
@@ -172,7 +196,10 @@ final class ShowCommand implements Callable<Integer> {
     }
 
     private Inspection build(GlobalCall call, Choice choice) {
-        reasons.append("\nWhy ").append(choice.name()).append(":\n").append(choice.explanation().indent(2));
+        reasons.append("\nWhy ")
+                .append(choice.name())
+                .append(":\n")
+                .append(choice.explanation().indent(2));
         return Inspection.of(call, choice.name(), choice.algorithm());
     }
 
@@ -184,11 +211,10 @@ final class ShowCommand implements Callable<Integer> {
         if (count != null && count > MOST_ELEMENTS) {
             throw new IllegalArgumentException("--count must be at most " + MOST_ELEMENTS + ", not " + count);
         }
-        long elements =
-                switch (collective) {
-                    case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> ranks;
-                    default -> 1;
-                };
+        long elements = switch (collective) {
+            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN -> ranks;
+            default -> 1;
+        };
         return GlobalCall.of(collective, Hosts.blocked(ranks, ranksPerHost != null ? ranksPerHost : ranks))
                 .withCount(count != null ? count : elements)
                 .withRoot(root)

@@ -138,7 +138,8 @@ final class SimulateCommand implements Callable<Integer> {
         boolean describesCall = Stream.of("-n", "--algorithm", "--count", "--root", "--ranks-per-host", "--chart")
                 .anyMatch(spec.commandLine().getParseResult()::hasMatchedOption);
         if (platform == null || describesCall) {
-            throw new ParameterException(spec.commandLine(), "a file of schedules takes only --platform FILE and the network's costs");
+            throw new ParameterException(
+                    spec.commandLine(), "a file of schedules takes only --platform FILE and the network's costs");
         }
         Inspection loaded = Inspection.read(file);
         Network network = costs.on(Platform.read(platform));

@@ -15,12 +15,17 @@ final class TraceOptions {
     @Nullable
     Path trace;
 
-    @Option(names = "--trace-format", paramLabel = "F",
+    @Option(
+            names = "--trace-format",
+            paramLabel = "F",
             description = "chrome or paje (default: paje for FILE.paje and FILE.trace, else chrome).")
     @Nullable
     TraceFormat format;
 
-    @Option(names = "--trace-limit", paramLabel = "EVENTS", description = "The most events of each rank (default: 1000000).")
+    @Option(
+            names = "--trace-limit",
+            paramLabel = "EVENTS",
+            description = "The most events of each rank (default: 1000000).")
     @Nullable
     Long limit;
 

@@ -56,7 +56,13 @@ final class Tracing implements AutoCloseable {
             own = option.startsWith("-D" + LISTENER + "=") ? option.substring(option.indexOf('=') + 1) : own;
         }
         if (flight || !properties.isEmpty()) {
-            properties.put(LISTENER, String.join(",", own, properties.getOrDefault(LISTENER, ""), flight ? FlightEvents.class.getName() : ""));
+            properties.put(
+                    LISTENER,
+                    String.join(
+                            ",",
+                            own,
+                            properties.getOrDefault(LISTENER, ""),
+                            flight ? FlightEvents.class.getName() : ""));
         }
         properties.forEach((name, value) -> more.add("-D" + name + "=" + value));
         return more;
@@ -72,7 +78,8 @@ final class Tracing implements AutoCloseable {
         Path made = Files.createTempDirectory("tutti-trace-");
         directory = made;
         Runtime.getRuntime().addShutdownHook(shutdownHook);
-        Recording recording = Recording.in(made).withLimit(Objects.requireNonNullElse(options.limit, Recording.DEFAULT_LIMIT));
+        Recording recording =
+                Recording.in(made).withLimit(Objects.requireNonNullElse(options.limit, Recording.DEFAULT_LIMIT));
         return options.trace != null ? recording : recording.withoutMessages();
     }
 
@@ -127,7 +134,9 @@ final class Tracing implements AutoCloseable {
 
     private List<String> writeTrace(Recording recording, Path file) throws IOException {
         String name = file.toString().toLowerCase(Locale.ROOT);
-        boolean paje = options.format != null ? options.format == TraceFormat.PAJE : name.endsWith(".paje") || name.endsWith(".trace");
+        boolean paje = options.format != null
+                ? options.format == TraceFormat.PAJE
+                : name.endsWith(".paje") || name.endsWith(".trace");
         try (Writer writer = Files.newBufferedWriter(file)) {
             return paje ? recording.writePajeTrace(writer) : recording.writeChromeTrace(writer);
         }
