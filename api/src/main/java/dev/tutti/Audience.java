@@ -46,7 +46,8 @@ final class Audience implements Observer {
         }
         Audience audience = new Audience(transport.pacing());
         for (Listener.Factory factory : factories) {
-            Listener listener = factory.listenTo(transport.rank(), transport.hosts().ranks());
+            Listener listener =
+                    factory.listenTo(transport.rank(), transport.hosts().ranks());
             audience.listeners.add(Require.given(listener, "listener"));
         }
         return audience;

@@ -56,7 +56,8 @@ record Setting<T>(
         var _ = Audience.factoriesNamed(names);
         return names;
     });
-    static final Setting<List<Listener.Factory>> LISTENERS = any("listeners", true, List.of(), Audience::factoriesNamed);
+    static final Setting<List<Listener.Factory>> LISTENERS =
+            any("listeners", true, List.of(), Audience::factoriesNamed);
 
     static final List<Setting<?>> ALL = List.of(
             LISTENER_CLASSES,
