@@ -35,8 +35,9 @@ record Partials(Op op, int fields, Op.Derivative derivative) {
     /// the lower index of two pairs, and then to the left, which holds the lower ranks.
     private static void choose(double[] left, double[] right, double[] byLeft, double[] byRight, int sign) {
         boolean tie = left[0] == right[0] || (Double.isNaN(left[0]) && Double.isNaN(right[0]));
-        boolean rightWins =
-                tie ? left.length > 1 && right[1] < left[1] : Double.isNaN(right[0]) || sign * right[0] > sign * left[0];
+        boolean rightWins = tie
+                ? left.length > 1 && right[1] < left[1]
+                : Double.isNaN(right[0]) || sign * right[0] > sign * left[0];
         (rightWins ? byRight : byLeft)[0] = 1;
     }
 }

@@ -58,8 +58,8 @@ public final class Tape {
     public Tape() {}
 
     /// Keeps the adjoints of `primal` in `adjoint`, for all views of that memory, whenever they were recorded. Both are
-    /// contiguous, usually whole arrays, and hold as many floats, or doubles. It replaces earlier bindings of the same
-    /// elements, and lasts through [#clear].
+    /// contiguous, usually whole arrays, and hold as many floats, or doubles. It replaces earlier bindings of the
+    /// same elements, and lasts through [#clear].
     public void bindAdjoint(Buf primal, Buf adjoint) {
         bind(adjoints, primal, adjoint, "adjoint");
     }
@@ -372,7 +372,8 @@ public final class Tape {
             throw new IllegalStateException(refusal + kind + ": the tape is at its " + (down ? "bottom" : "top"));
         }
         if (!(next(way) instanceof TapeEntry.Value value) || value.kind() != kind) {
-            throw new IllegalStateException(refusal + kind + ": the next entry is " + next(way).describe());
+            throw new IllegalStateException(
+                    refusal + kind + ": the next entry is " + next(way).describe());
         }
         position += way.step;
         return value.value();
@@ -436,7 +437,8 @@ public final class Tape {
     private static void bind(Shadows shadows, Buf primal, Buf shadow, String name) {
         View values = real(primal);
         View memory = View.of(Require.given(shadow, name));
-        if (values.bytes() != memory.bytes() || values.type().fingerprint() != memory.type().fingerprint()) {
+        if (values.bytes() != memory.bytes()
+                || values.type().fingerprint() != memory.type().fingerprint()) {
             throw new IllegalArgumentException(name + " is " + memory + ", but primal is " + values);
         }
         if (!values.isContiguous() || !memory.isContiguous()) {

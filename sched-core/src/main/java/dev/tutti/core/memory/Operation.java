@@ -185,7 +185,8 @@ public final class Operation implements Op {
         ElementType type = bindings[0].type;
         return builtIn == BuiltIn.MINLOC || builtIn == BuiltIn.MAXLOC
                 ? 2
-                : type.bytes() / Objects.requireNonNullElse(type.primitive(), type).bytes();
+                : type.bytes()
+                        / Objects.requireNonNullElse(type.primitive(), type).bytes();
     }
 
     @Override

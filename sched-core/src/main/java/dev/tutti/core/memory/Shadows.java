@@ -127,7 +127,8 @@ public final class Shadows {
             return below.getValue();
         }
         Long above = bound.higherKey(address);
-        long start = Math.max(primal.base(), below == null ? 0 : below.getValue().end());
+        long start =
+                Math.max(primal.base(), below == null ? 0 : below.getValue().end());
         long end = Math.min(primal.base() + primal.segment().byteSize(), above == null ? Long.MAX_VALUE : above);
         View fresh = View.allocate(primitive, Math.ceilDiv(end - start, primitive.bytes()));
         Range gap = new Range(start, fresh.as(ElementType.BYTE).slice(0, end - start));
