@@ -1,6 +1,7 @@
 package dev.tutti.examples;
 
 import dev.tutti.examples.doubletree.DoubleTreeDemo;
+import dev.tutti.examples.heat.HeatAdjoint;
 import dev.tutti.examples.nas.ConjugateGradient;
 import dev.tutti.examples.nas.FourierTransform;
 import dev.tutti.examples.nas.IntegerSort;
@@ -18,7 +19,8 @@ public record Example(String name, Class<?> mainClass, Consumer<List<String>> ar
             new Example("double-tree", DoubleTreeDemo.class, DoubleTreeDemo::check),
             new Example("nas-is", IntegerSort.class, ProblemClass::parse),
             new Example("nas-ft", FourierTransform.class, ProblemClass::parse),
-            new Example("nas-cg", ConjugateGradient.class, ProblemClass::parse));
+            new Example("nas-cg", ConjugateGradient.class, ConjugateGradient::checkArguments),
+            new Example("heat-adjoint", HeatAdjoint.class, HeatAdjoint::checkArguments));
 
     /// Returns the names of all examples.
     public static List<String> names() {

@@ -2,22 +2,27 @@ package dev.tutti.examples.nas;
 
 import dev.tutti.Communicator;
 import dev.tutti.core.Buf;
+import dev.tutti.core.ExactSum;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /// NAS CG: estimates an eigenvalue of a sparse matrix by inverse iteration, solving each system by conjugate gradients.
 /// A rank owns some rows of the matrix and the same entries of each vector. A step is one persistent `allgatherv` and
-/// two scalar `allreduce`s.
+/// two scalar `allreduce`s. With reproducible dot products, the result has the same bits on any number of ranks.
 public final class ConjugateGradient {
     private static final int ITERATIONS = 15;
     private static final int STEPS = 25;
     private static final double TOLERANCE = 1e-10;
+    private static final String REPRODUCIBLE = "--reproducible";
 
     private final Communicator comm;
     private final Stopwatch watch;
     private final double shift;
+    private final boolean reproducible;
+    private final ExactSum exact = new ExactSum();
     private final SparseRows matrix;
     private final double[] x;
     private final double[] z;
@@ -27,8 +32,9 @@ public final class ConjugateGradient {
     private final double[] wholeVector;
     private final Plan gatherDirection;
 
-    ConjugateGradient(Communicator comm, int n, int nonzeros, double shift) {
+    ConjugateGradient(Communicator comm, int n, int nonzeros, double shift, boolean reproducible) {
         this.comm = comm;
+        this.reproducible = reproducible;
         this.shift = shift;
         watch = new Stopwatch(comm);
         var rows = new Partition(n, comm.size());
@@ -44,17 +50,33 @@ public final class ConjugateGradient {
                 comm.plans().allgatherv(Buf.of(direction), Buf.of(wholeVector).cut(rows.counts(1)));
     }
 
-    /// Takes the problem class.
+    /// Takes the problem class, and `--reproducible` for exact dot products.
     public static void main(String[] args) {
-        NasMain.run("CG", args, ConjugateGradient::run);
+        List<String> rest = withoutOption(List.of(args));
+        NasMain.run("CG", rest.toArray(String[]::new), (comm, size) -> run(comm, size, rest.size() < args.length));
+    }
+
+    /// Throws an [IllegalArgumentException] for arguments that [#main] would refuse.
+    public static void checkArguments(List<String> arguments) {
+        ProblemClass.parse(withoutOption(arguments));
+    }
+
+    private static List<String> withoutOption(List<String> arguments) {
+        return arguments.stream()
+                .filter(argument -> !argument.strip().equalsIgnoreCase(REPRODUCIBLE))
+                .toList();
     }
 
     /// Runs the benchmark. Every rank of `comm` must call it.
     public static Outcome run(Communicator comm, ProblemClass size) {
+        return run(comm, size, false);
+    }
+
+    static Outcome run(Communicator comm, ProblemClass size, boolean reproducible) {
         return switch (size) {
-            case S -> new ConjugateGradient(comm, 1400, 7, 10).solve(8.5971775078648);
-            case W -> new ConjugateGradient(comm, 7000, 8, 12).solve(10.362595087124);
-            case A -> new ConjugateGradient(comm, 14000, 11, 20).solve(17.130235054029);
+            case S -> new ConjugateGradient(comm, 1400, 7, 10, reproducible).solve(8.5971775078648);
+            case W -> new ConjugateGradient(comm, 7000, 8, 12, reproducible).solve(10.362595087124);
+            case A -> new ConjugateGradient(comm, 14000, 11, 20, reproducible).solve(17.130235054029);
         };
     }
 
@@ -64,8 +86,8 @@ public final class ConjugateGradient {
             watch.start();
             double zeta = estimate(ITERATIONS);
             watch.stop();
-            return watch.outcome(
-                    String.format(Locale.ROOT, "zeta %.12f", zeta), Math.abs(zeta - expected) <= TOLERANCE * expected);
+            String result = String.format(Locale.ROOT, reproducible ? "zeta %.12f (%1$a)" : "zeta %.12f", zeta);
+            return watch.outcome(result, Math.abs(zeta - expected) <= TOLERANCE * expected);
         }
     }
 
@@ -109,6 +131,13 @@ public final class ConjugateGradient {
     }
 
     private double dot(double[] a, double[] b) {
+        if (reproducible) {
+            exact.clear().addProducts(a, b);
+            watch.enterTutti();
+            comm.allreduce(exact.state(), Op.REPRODUCIBLE_SUM);
+            watch.leaveTutti();
+            return exact.doubleValue();
+        }
         double mine = 0;
         for (int i = 0; i < a.length; i++) {
             mine += a[i] * b[i];

@@ -33,12 +33,24 @@ class NasTest {
     }
 
     @Test
+    void reproducibleDotProductsGiveTheSameBitsOnAnyNumberOfRanks() {
+        String alone = outcome(1, comm -> ConjugateGradient.run(comm, ProblemClass.S, true))
+                .result();
+        assertTrue(alone.matches("zeta 8\\.597177507865 \\(0x1\\.[0-9a-f]+p3\\)"), alone);
+        for (int ranks : new int[] {2, 3, 4, 7}) {
+            Outcome outcome = outcome(ranks, comm -> ConjugateGradient.run(comm, ProblemClass.S, true));
+            assertTrue(outcome.verified());
+            assertEquals(alone, outcome.result());
+        }
+    }
+
+    @Test
     void otherValuesAreNotVerified() {
         var checksums = new double[12];
         Arrays.fill(checksums, 554.6);
         assertFalse(outcome(2, comm -> new FourierTransform(comm, 16, 8, 4).solve(checksums))
                 .verified());
-        assertFalse(outcome(2, comm -> new ConjugateGradient(comm, 1400, 7, 10).solve(8.59717751))
+        assertFalse(outcome(2, comm -> new ConjugateGradient(comm, 1400, 7, 10, false).solve(8.59717751))
                 .verified());
         Outcome sort = outcome(2, comm -> new IntegerSort(comm, 16, 11, new IntegerSort.Probe(48427, 1, 1)).solve());
         assertFalse(sort.verified());
