@@ -67,7 +67,7 @@ public final class Allocation implements AutoCloseable {
     @Override
     public void close() {
         job.forget(this);
-        region.close();
+        job.engine.betweenPieces(region::close);
     }
 
     private static IntStream neighboursOnHost(Peers peers, Transport transport) {

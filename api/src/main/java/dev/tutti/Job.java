@@ -5,6 +5,7 @@ import dev.tutti.core.MismatchException;
 import dev.tutti.core.RankFailedException;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
+import dev.tutti.core.engine.Group;
 import dev.tutti.core.transport.Transport;
 import java.util.List;
 import java.util.Set;
@@ -33,6 +34,7 @@ public final class Job implements AutoCloseable {
         Peers all = new Peers(engine, engine.world(), transport.rank(), transport.hosts(), 0, true, null);
         Census census = compareSettings(all);
         oversubscribed = IntStream.range(0, all.size()).anyMatch(rank -> census.word(rank, 0) != 0);
+        awaitCensusOfAll(all, census.id(1));
         world = new Communicator(new Dispatcher(this, all, options), null);
         if (audience != null) {
             audience.rankStarted();
@@ -125,6 +127,19 @@ public final class Job implements AutoCloseable {
             audience.rankEnded(failed);
         }
         List.copyOf(allocations).forEach(Allocation::close);
+    }
+
+    /// Keeps this rank from its program until all have their census. Otherwise its first mistake, or its death, would
+    /// fail a slower rank's joining, where that rank's program could not catch it.
+    private void awaitCensusOfAll(Peers all, long id) {
+        Group gate = engine.createGroup(id, "join", IntStream.range(0, all.size()).toArray(), all.size());
+        try {
+            Census.take(new Peers(engine, gate, all.rank(), engine.transport().hosts(), 0, true, null), "join");
+        } catch (RankFailedException _) {
+            // The first call on the world throws it.
+        } finally {
+            engine.close(gate);
+        }
     }
 
     /// The settings are in the name of the call, which the engine compares. The word is whether the rank is crowded.

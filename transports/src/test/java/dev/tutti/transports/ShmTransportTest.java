@@ -4,7 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
+import dev.tutti.core.Request;
 import dev.tutti.core.TuttiException;
+import dev.tutti.core.engine.Engine;
+import dev.tutti.core.engine.Settings;
+import dev.tutti.core.memory.View;
+import dev.tutti.core.transport.SharedRegion;
+import java.util.stream.LongStream;
+
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.bootstrap.TransportSettings;
@@ -39,6 +50,35 @@ class ShmTransportTest extends TransportContract {
     @Override
     protected boolean sharesAllocations() {
         return true;
+    }
+
+    @Test
+    void aReaderThatClosesItsAllocationFetchesTheRest() {
+        int count = 10_000_000;
+        List<Transport> job = connect(2);
+        Settings unattended = new Settings(1 << 20, 0, 4, Long.MAX_VALUE, false, null);
+        List<Engine> engines = job.stream().map(transport -> new Engine(transport, unattended)).toList();
+        try (SharedRegion owner = job.get(0).allocate(1, count * 8L);
+                SharedRegion reader = job.get(1).allocate(1, 8)) {
+            owner.attach(1);
+            reader.attach(0);
+            long[] data = LongStream.range(0, count).toArray();
+            long[] copy = new long[count];
+            Buf source = Buf.of(owner.segment(), ElementType.LONG);
+            Buf.of(data).copyTo(source);
+            Request send = engines.get(0).send(engines.get(0).world(), View.of(source), 1, 0, false);
+            Request receive = engines.get(1).receive(engines.get(1).world(), View.of(Buf.of(copy)), 0, 0);
+            assertFalse(receive.test(), "80 MB take more than one turn");
+            assertEquals(1, copy[1]);
+            engines.get(1).betweenPieces(reader::close);
+            onThreads(2, rank -> {
+                (rank == 0 ? send : receive).await();
+                return rank;
+            });
+            assertArrayEquals(data, copy);
+        } finally {
+            engines.forEach(engine -> engine.abandon(new IllegalStateException("the test is over")));
+        }
     }
 
     @Test

@@ -367,6 +367,11 @@ public final class Engine {
         }
     }
 
+    /// Runs `task` while no call is in the middle of a piece of work.
+    public void betweenPieces(Runnable task) {
+        progress.runLocked(task);
+    }
+
     /// What this rank is doing, to follow the word "is".
     public String describeActivity() {
         return progress.locked(this::activity);

@@ -38,6 +38,8 @@ final class Groups {
     Group create(long id, String name, int[] jobRanks, int localSize) {
         Group group = new Group(id, name, jobRanks, localSize, engine.rank, engine.dead.length);
         open.put(id, group.context);
+        // Nothing would advance its calls once this rank has left.
+        group.closed = engine.membership.isLeaving();
         Failure failure = foretold.remove(id);
         Failure death = engine.membership.deathAmong(jobRanks);
         if (failure != null) {

@@ -10,7 +10,7 @@ final class Kinds {
     /// Added to either of the above for a point-to-point message, whose tag takes the place of the call.
     static final int POINT = 2;
 
-    /// Asks for an offered message to be sent.
+    /// Asks for an offered message to be sent, from the byte whose index fills the ordinal and the fingerprint.
     static final int FETCH = 4;
     /// The next piece of a fetched message.
     static final int DATA = 5;

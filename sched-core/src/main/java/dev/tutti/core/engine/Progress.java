@@ -18,6 +18,8 @@ final class Progress {
     /// How many steps a waiter takes before it lets go of the lock and looks at the clock.
     private static final int STEPS_PER_TURN = 256;
 
+    private static final Runnable END_OF_BATCH = () -> {};
+
     private final Engine engine;
     private final Transport transport;
     private final Pacing pacing;
@@ -106,8 +108,14 @@ final class Progress {
         lock.lock();
     }
 
+    /// Runs what has been submitted so far, and no more, so that a busy thread cannot keep the holder here.
+    @SuppressWarnings("ReferenceEquality")
     private void runSubmissions() {
-        for (Runnable task = submissions.poll(); task != null; task = submissions.poll()) {
+        if (submissions.isEmpty()) {
+            return;
+        }
+        submissions.add(END_OF_BATCH);
+        for (Runnable task = submissions.poll(); task != null && task != END_OF_BATCH; task = submissions.poll()) {
             task.run();
         }
     }

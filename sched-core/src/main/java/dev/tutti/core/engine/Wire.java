@@ -165,6 +165,7 @@ final class Wire {
                 withdraw(transfer);
                 transfer.state = State.STREAMING;
                 transfer.peersId = frame.call;
+                transfer.done = (long) frame.ordinal << Integer.SIZE | Integer.toUnsignedLong(frame.fingerprint);
                 streams.addLast(transfer);
             }
             case Kinds.CONFIRM -> {
@@ -245,6 +246,10 @@ final class Wire {
 
     private void doPiece(Transfer transfer) {
         View from = transfer.state == State.LOCAL ? null : transfer.source;
+        if (from != null && !from.alive()) {
+            fetchRest(transfer);
+            return;
+        }
         if (!advance(transfer, from, transfer.offset + transfer.done, nextPiece(transfer, PIECE_BYTES))) {
             return;
         }
@@ -259,6 +264,14 @@ final class Wire {
             transfer.state = State.CONFIRMING;
             outbox.sendControl(transfer.peer, Kinds.CONFIRM, transfer.peersId, transfer.id);
         }
+    }
+
+    /// Goes on by copying, when this rank has closed the allocation through which it was reading.
+    private void fetchRest(Transfer transfer) {
+        transfer.state = State.FETCHING;
+        long done = transfer.done;
+        header.set(Kinds.FETCH, transfer.peersId, transfer.id, (int) (done >>> Integer.SIZE), (int) done);
+        outbox.send(transfer.peer, header, View.EMPTY, 0, 0, null, 0);
     }
 
     private static int nextPiece(Transfer transfer, int limit) {
