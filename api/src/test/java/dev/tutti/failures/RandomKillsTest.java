@@ -36,7 +36,8 @@ class RandomKillsTest {
                 job.expectOfAll("running " + living);
                 for (; living.size() > SURVIVORS; kills++) {
                     Thread.sleep(random.nextInt(40), random.nextInt(1_000_000));
-                    slowest = Math.max(slowest, kill(job, living, living.remove(/* index */ random.nextInt(living.size()))));
+                    slowest = Math.max(
+                            slowest, kill(job, living, living.remove(/* index */ random.nextInt(living.size()))));
                 }
                 for (int rank : living) {
                     job.expectExit(rank, 0);

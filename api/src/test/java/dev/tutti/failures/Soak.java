@@ -2,6 +2,7 @@ package dev.tutti.failures;
 
 import dev.tutti.Allocation;
 import dev.tutti.Communicator;
+import dev.tutti.Options;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
 final class Soak {
     private static final int RANKS = 3;
     private static final int SAMPLES = 20;
+    /// The default pool would fill so slowly that it looked like a leak.
+    private static final Options SMALL_POOL = Options.defaults().withScratchBytes(256 << 10);
+
     private static final List<Collective> COLLECTIVES = List.of(Collective.values());
     private static final List<Venue> VENUES = List.of(Venue.THREADS, Venue.SHM, Venue.TCP);
 
@@ -73,7 +77,7 @@ final class Soak {
         CyclicBarrier rest = new CyclicBarrier(RANKS * VENUES.size(), soak::sample);
         Venue.inParallel(
                 VENUES.size(),
-                job -> VENUES.get(job).run(RANKS, world -> {
+                job -> VENUES.get(job).run(RANKS, SMALL_POOL, world -> {
                     SplittableRandom random = new SplittableRandom(job);
                     for (int sample = 0; sample < SAMPLES; sample++) {
                         long end = System.nanoTime() + length.toNanos() / SAMPLES;
