@@ -50,14 +50,15 @@ public class AllocationBenchmark {
     @Setup
     public void join() {
         CompletableFuture<Communicator> lent = new CompletableFuture<>();
-        job = Thread.ofPlatform().start(() -> Tutti.run(2, world -> {
-            if (world.rank() == 0) {
-                lent.complete(world);
-                over.join();
-            } else {
-                repeatUntilAborted(callOn(world));
-            }
-        }));
+        job = Thread.ofPlatform()
+                .start(() -> Tutti.run(2, world -> {
+                    if (world.rank() == 0) {
+                        lent.complete(world);
+                        over.join();
+                    } else {
+                        repeatUntilAborted(callOn(world));
+                    }
+                }));
         comm = lent.join();
         call = callOn(comm);
     }

@@ -62,7 +62,11 @@ public final class Compare implements Callable<Integer> {
     @Nullable
     Path output;
 
-    @Option(names = "--scenarios", arity = "0..1", split = ",", description = "In place of the grid, time these, or all: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--scenarios",
+            arity = "0..1",
+            split = ",",
+            description = "In place of the grid, time these, or all: ${COMPLETION-CANDIDATES}.")
     @Nullable
     List<Scenario> scenarios;
 
@@ -151,7 +155,8 @@ public final class Compare implements Callable<Integer> {
                 grid.add(
                         new Grid.Cell(setup, collective, mode, ranks, bytes),
                         new Grid.Round(
-                                Objects.requireNonNull(times.get(setup.toString())).micros(mode, bytes),
+                                Objects.requireNonNull(times.get(setup.toString()))
+                                        .micros(mode, bytes),
                                 Objects.requireNonNull(times.get("mpich")).micros(mode, bytes),
                                 Objects.requireNonNull(times.get("openmpi")).micros(mode, bytes)));
             }

@@ -51,7 +51,9 @@ final class Grid {
     }
 
     private double median(Cell cell, ToDoubleFunction<Round> figure) {
-        return Stopwatch.median(rounds.getOrDefault(cell, List.of()).stream().mapToDouble(figure).toArray());
+        return Stopwatch.median(rounds.getOrDefault(cell, List.of()).stream()
+                .mapToDouble(figure)
+                .toArray());
     }
 
     String toCsv() {

@@ -26,7 +26,13 @@ final class KernelPollution {
     private static final int CALLS = 300_000;
 
     private static final int COLLECTIVE_CALLS = 60_000;
-    private static final List<ElementType> TYPES = List.of(ElementType.BYTE, ElementType.SHORT, ElementType.INT, ElementType.LONG, ElementType.FLOAT, ElementType.DOUBLE);
+    private static final List<ElementType> TYPES = List.of(
+            ElementType.BYTE,
+            ElementType.SHORT,
+            ElementType.INT,
+            ElementType.LONG,
+            ElementType.FLOAT,
+            ElementType.DOUBLE);
 
     private KernelPollution() {}
 
@@ -68,7 +74,8 @@ final class KernelPollution {
                 for (int call = 0; call < COLLECTIVE_CALLS / order.size(); call++) {
                     View input = pick(random, inputs);
                     View output = pick(random, outputs);
-                    long count = Math.min((8 << (3 * random.nextInt(4))) / type.bytes(), Math.min(input.count(), output.count()));
+                    long count = Math.min(
+                            (8 << (3 * random.nextInt(4))) / type.bytes(), Math.min(input.count(), output.count()));
                     comm.allreduce(input.slice(0, count), output.slice(0, count), pick(random, ops));
                 }
             }

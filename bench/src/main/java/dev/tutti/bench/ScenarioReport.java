@@ -98,11 +98,21 @@ final class ScenarioReport {
         }
     }
 
-    private Times tutti(Setup setup, String scenario, int seed, List<Long> lengths) throws IOException, InterruptedException {
+    private Times tutti(Setup setup, String scenario, int seed, List<Long> lengths)
+            throws IOException, InterruptedException {
         return run(
                 lengths,
-                launcher.toString(), "run", "-n", "2", "--transport", setup.transport, "-cp", System.getProperty("java.class.path"),
-                Scenarios.class.getName(), scenario, Integer.toString(seed));
+                launcher.toString(),
+                "run",
+                "-n",
+                "2",
+                "--transport",
+                setup.transport,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Scenarios.class.getName(),
+                scenario,
+                Integer.toString(seed));
     }
 
     /// The peers' script compiles the `peer_bench.c` beside it, so a link to it runs our program with its settings.
@@ -121,15 +131,26 @@ final class ScenarioReport {
     }
 
     private static Times run(List<Long> lengths, String... command) throws IOException, InterruptedException {
-        return Times.of(Stream.concat(Stream.of(command), lengths.stream().map(String::valueOf)).toList());
+        return Times.of(Stream.concat(Stream.of(command), lengths.stream().map(String::valueOf))
+                .toList());
     }
 
     private void startUp() throws IOException, InterruptedException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String jar = Path.of(URI.create(getClass().getProtectionDomain().getCodeSource().getLocation().toString())).toString();
+        String jar = Path.of(URI.create(getClass()
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
+                .toString();
         List<String> job = List.of(launcher.toString(), "run", "-n", "4", "-cp", jar, OneBarrier.class.getName());
         microsTogether(1, job); // The launcher may have to build first.
-        add(Scenario.START_UP, Setup.SHM_ARRAYS, 0, microsTogether(1, job), microsTogether(4, List.of(java, "-cp", jar, Nothing.class.getName())));
+        add(
+                Scenario.START_UP,
+                Setup.SHM_ARRAYS,
+                0,
+                microsTogether(1, job),
+                microsTogether(4, List.of(java, "-cp", jar, Nothing.class.getName())));
     }
 
     private static double microsTogether(int copies, List<String> command) throws IOException, InterruptedException {
@@ -154,8 +175,13 @@ final class ScenarioReport {
     String toCsv() {
         return rounds.entrySet().stream()
                 .map(row -> String.format(
-                        Locale.ROOT, "%s,%d,%.3f,%.3f,%.2f\n", row.getKey(), row.getValue().size(),
-                        median(row.getValue(), 0), median(row.getValue(), 1), median(row.getValue(), 2)))
+                        Locale.ROOT,
+                        "%s,%d,%.3f,%.3f,%.2f\n",
+                        row.getKey(),
+                        row.getValue().size(),
+                        median(row.getValue(), 0),
+                        median(row.getValue(), 1),
+                        median(row.getValue(), 2)))
                 .collect(Collectors.joining("", "scenario,setup,bytes,rounds,subject_us,baseline_us,ratio\n", ""));
     }
 

@@ -15,11 +15,12 @@ import java.util.Locale;
 /// What the ranks run for `tutti compare --scenarios`. Each size gives a line `scenario,way,ranks,bytes,median_us` for
 /// each way of doing the scenario.
 public final class Scenarios {
-    private static final Op USERS_SUM = Op.ofArrays("sum", ElementType.DOUBLE, double[].class, (left, right, into, from, to) -> {
-                for (int i = from; i < to; i++) {
-                    into[i] = left[i] + right[i];
-                }
-            })
+    private static final Op USERS_SUM = Op.ofArrays(
+                    "sum", ElementType.DOUBLE, double[].class, (left, right, into, from, to) -> {
+                        for (int i = from; i < to; i++) {
+                            into[i] = left[i] + right[i];
+                        }
+                    })
             .commutative();
 
     private final Communicator comm;
@@ -76,7 +77,10 @@ public final class Scenarios {
     private void sharedSum() {
         try (var from = comm.allocate(ElementType.DOUBLE, length);
                 var to = comm.allocate(ElementType.DOUBLE, length)) {
-            report("shared", "blocking", Stopwatch.medianMicros(comm, () -> comm.allreduce(from.buf(), to.buf(), Op.SUM))[0]);
+            report(
+                    "shared",
+                    "blocking",
+                    Stopwatch.medianMicros(comm, () -> comm.allreduce(from.buf(), to.buf(), Op.SUM))[0]);
         }
     }
 
@@ -134,7 +138,8 @@ public final class Scenarios {
     }
 
     private void overlap() {
-        double alone = Stopwatch.medianMicros(comm, () -> comm.iallreduce(input, output, Op.SUM).await())[0];
+        double alone = Stopwatch.medianMicros(
+                comm, () -> comm.iallreduce(input, output, Op.SUM).await())[0];
         double[] waits = new double[31];
         for (int sample = 0; sample < waits.length; sample++) {
             comm.barrier();
@@ -164,7 +169,14 @@ public final class Scenarios {
 
     private void report(String scenario, String way, double micros) {
         if (comm.rank() == 0) {
-            System.out.printf(Locale.ROOT, "%s,%s,%d,%d,%.3f%n", scenario, way, comm.size(), (long) length * Double.BYTES, micros);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s,%s,%d,%d,%.3f%n",
+                    scenario,
+                    way,
+                    comm.size(),
+                    (long) length * Double.BYTES,
+                    micros);
         }
     }
 }

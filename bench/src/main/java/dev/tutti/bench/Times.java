@@ -8,7 +8,8 @@ import java.util.List;
 record Times(List<String> command, List<String> lines) {
     /// Runs a program to its end.
     static Times of(List<String> command) throws IOException, InterruptedException {
-        Process process = new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
+        Process process =
+                new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
         process.getOutputStream().close();
         List<String> lines = process.inputReader().readAllLines();
         if (process.waitFor() != 0) {
