@@ -18,6 +18,7 @@ final class Progress {
     /// How many steps a waiter takes before it lets go of the lock and looks at the clock.
     private static final int STEPS_PER_TURN = 256;
 
+    @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
     private static final Runnable END_OF_BATCH = () -> {};
 
     private final Engine engine;
