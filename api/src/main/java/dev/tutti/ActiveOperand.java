@@ -116,12 +116,15 @@ final class ActiveOperand {
         }
     }
 
-    /// Adds `terms` to the derivatives, unless there are none.
-    void add(Shadows shadows, View terms, Workspace workspace) {
+    /// Adds `terms` to the derivatives, from `from` up to `to`.
+    void add(Shadows shadows, View terms, long from, long to, Workspace workspace) {
         long at = 0;
-        for (int index = 0; index < parts.size() && at < terms.count(); index++) {
+        for (int index = 0; index < parts.size() && at < to; index++) {
             View shadow = shadows.of(parts.get(index).primal);
-            Shadows.add(converted(terms.slice(at, shadow.count()), shadow.type()), shadow, workspace);
+            if (at + shadow.count() > from) {
+                View own = converted(terms.slice(at, shadow.count()), shadow.type());
+                Shadows.add(own, shadow, from - at, to - at, workspace);
+            }
             at += shadow.count();
         }
     }

@@ -80,7 +80,8 @@ final class FoldDerivation implements Derivation {
                 // What follows the result is undefined, so nothing can depend on it.
                 buffer.zero(0, buffer.bytes());
             }
-            operand(call).add(tape.adjoints, ActiveOperand.primitives(terms), tape.workspace);
+            View values = ActiveOperand.primitives(terms);
+            operand(call).add(tape.adjoints, values, 0, values.count(), tape.workspace);
         });
     }
 

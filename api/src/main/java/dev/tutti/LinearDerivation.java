@@ -12,8 +12,10 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Counts;
+import dev.tutti.core.schedule.Neighbors;
 import dev.tutti.core.schedule.Schedule;
 import dev.tutti.core.schedule.Space;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /// A transpose adds, and so needs one element type on all ranks. Where a call may mix types, no rank knows whether
 /// another does, so all of them replay it in doubles, and leave out the blocks that have no derivative.
 final class LinearDerivation implements Derivation {
+    private record Range(long from, long to) {}
+
     private final Schedule schedule;
     /// The type of the schedule's elements.
     private final ElementType unit;
@@ -32,6 +36,9 @@ final class LinearDerivation implements Derivation {
     private final Signature signature;
     private final boolean sourceOfBcast;
     private final boolean asRecorded;
+    /// The values of the send buffer that the call reads.
+    private final List<Range> sentRanges;
+
     private @Nullable Routine forward;
     private @Nullable Routine backward;
 
@@ -43,6 +50,25 @@ final class LinearDerivation implements Derivation {
         this.sourceOfBcast = sourceOfBcast;
         this.asRecorded = asRecorded;
         wire = Objects.requireNonNull(unit.primitive());
+        sentRanges = findSentRanges();
+    }
+
+    /// Blocks for neighbours beyond the edge of a grid are left out: another call may own their memory.
+    private List<Range> findSentRanges() {
+        Call call = schedule.call();
+        Counts blocks = call.inputCounts();
+        if (!call.neighbors().isGrid() || blocks.size() != call.neighbors().outDegree()) {
+            return List.of(new Range(0, sentLength()));
+        }
+        return IntStream.range(0, blocks.size())
+                .filter(block -> call.neighbors().destination(block) != Neighbors.MISSING)
+                .mapToObj(block -> new Range(blocks.offset(block), blocks.offset(block) + blocks.count(block)))
+                .toList();
+    }
+
+    /// The root of a `bcast` only reads its buffer, so it too gets terms to add.
+    private long sentLength() {
+        return schedule.call().lengthOf(sourceOfBcast ? Space.OUTPUT : Space.INPUT) * fields(unit);
     }
 
     /// @param active whether this rank has any floats or doubles in the call
@@ -129,8 +155,7 @@ final class LinearDerivation implements Derivation {
         Tape tape = call.recorder.tape;
         Routine routine = backward(call.lastStage());
         View results = call.recv().load(tape.adjoints, wire);
-        // The root of a bcast only reads its buffer, so it too gets terms to add.
-        long length = schedule.call().lengthOf(sourceOfBcast ? Space.OUTPUT : Space.INPUT) * fields(unit);
+        long length = sentLength();
         View direct = length > 0 && call.isBlocking() && call.send().isAll(wire)
                 ? call.send().load(tape.adjoints, wire)
                 : null;
@@ -141,7 +166,9 @@ final class LinearDerivation implements Derivation {
         View terms = View.allocate(wire, length);
         return new TapedCall.Replay(start(call, routine, View.EMPTY, ActiveOperand.join(results, terms)), () -> {
             call.recv().store(tape.adjoints, results, wire);
-            call.send().add(tape.adjoints, terms, tape.workspace);
+            for (Range sent : sentRanges) {
+                call.send().add(tape.adjoints, terms, sent.from, sent.to, tape.workspace);
+            }
         });
     }
 

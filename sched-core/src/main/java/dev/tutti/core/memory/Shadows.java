@@ -40,12 +40,19 @@ public final class Shadows {
 
     /// Adds `terms` to `sums`, which hold as many floats, or doubles. An element that `sums` repeats gets every term.
     public static void add(View terms, View sums, Workspace workspace) {
+        add(terms, sums, 0, terms.count(), workspace);
+    }
+
+    /// As the other form, for the values from `from` up to `to` alone.
+    public static void add(View terms, View sums, long from, long to, Workspace workspace) {
         ElementType primitive = Objects.requireNonNull(terms.type().primitive());
         Reducer sum = Reducer.of(Op.SUM, primitive);
         long at = 0;
         for (View part : sums.kind == Kind.PARTS ? sums.parts().parts : new View[] {sums}) {
-            long step = Overlap.within(part) ? primitive.bytes() : part.bytes();
-            for (long done = 0; done < part.bytes(); done += step) {
+            long start = Math.max(0, from * primitive.bytes() - at);
+            long end = Math.min(part.bytes(), to * primitive.bytes() - at);
+            long step = Overlap.within(part) ? primitive.bytes() : end - start;
+            for (long done = start; done < end; done += step) {
                 sum.reduce(part, done, terms, at + done, part, done, step, workspace);
             }
             at += part.bytes();
