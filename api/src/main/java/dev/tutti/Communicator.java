@@ -116,8 +116,8 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
 
     /// A view of this communicator that makes calls as usual and notes them on `tape`. It sends nothing. Like the
     /// result of [#with], it is another handle on the same communicator, with a cache of its own. Plans and
-    /// communicators that are made from the view record too. All ranks record the same collective calls, each in the
-    /// same form, and both ends of a message record it.
+    /// communicators that are made from the view record too. All ranks record the same collective calls, each in
+    /// the same form, and both ends of a message record it.
     public Communicator recordingOn(Tape tape) {
         Require.given(tape, "tape");
         return new Communicator(new Dispatcher(dispatcher.job, peers, dispatcher.options, tape), grid);

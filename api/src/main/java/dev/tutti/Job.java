@@ -132,7 +132,8 @@ public final class Job implements AutoCloseable {
     /// Keeps this rank from its program until all have their census. Otherwise its first mistake, or its death, would
     /// fail a slower rank's joining, where that rank's program could not catch it.
     private void awaitCensusOfAll(Peers all, long id) {
-        Group gate = engine.createGroup(id, "join", IntStream.range(0, all.size()).toArray(), all.size());
+        Group gate =
+                engine.createGroup(id, "join", IntStream.range(0, all.size()).toArray(), all.size());
         try {
             Census.take(new Peers(engine, gate, all.rank(), engine.transport().hosts(), 0, true, null), "join");
         } catch (RankFailedException _) {

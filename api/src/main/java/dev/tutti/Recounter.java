@@ -68,7 +68,8 @@ final class Recounter {
         ElementType type = shape.send().type;
         Compiled unit;
         try {
-            unit = compiler.compile(new Shape(shape.collective(), ones(type, sentBlocks), ones(type, receivedBlocks), null, 0));
+            unit = compiler.compile(
+                    new Shape(shape.collective(), ones(type, sentBlocks), ones(type, receivedBlocks), null, 0));
         } catch (IllegalArgumentException e) {
             // A forced algorithm took the real counts and declines these.
             return null;

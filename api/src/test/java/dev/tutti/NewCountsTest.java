@@ -27,12 +27,22 @@ class NewCountsTest {
             int me = comm.rank();
             for (int call = 0; call < 60; call++) {
                 int round = call;
-                int[] data = IntStream.range(0, 3).flatMap(to -> block(round, me, to)).toArray();
-                int[] expected = IntStream.range(0, 3).flatMap(from -> block(round, from, me)).toArray();
+                int[] data = IntStream.range(0, 3)
+                        .flatMap(to -> block(round, me, to))
+                        .toArray();
+                int[] expected = IntStream.range(0, 3)
+                        .flatMap(from -> block(round, from, me))
+                        .toArray();
                 int[] result = new int[expected.length];
                 Request request = comm.ialltoallv(
-                        Buf.of(data).cut(IntStream.range(0, 3).map(to -> count(round, me, to)).toArray()),
-                        Buf.of(result).cut(IntStream.range(0, 3).map(from -> count(round, from, me)).toArray()));
+                        Buf.of(data)
+                                .cut(IntStream.range(0, 3)
+                                        .map(to -> count(round, me, to))
+                                        .toArray()),
+                        Buf.of(result)
+                                .cut(IntStream.range(0, 3)
+                                        .map(from -> count(round, from, me))
+                                        .toArray()));
                 request.await();
                 assertArrayEquals(expected, result);
                 assertEquals(data.length, request.schedule().call().input().length());
@@ -40,7 +50,9 @@ class NewCountsTest {
             }
             Buf three = Buf.of(new int[3]);
             Buf six = Buf.of(new int[6]);
-            assertThrows(IllegalArgumentException.class, () -> comm.alltoallv(three.cut(new int[] {1, 1, 1}), six.cut(new int[] {2, 2, 2})));
+            assertThrows(
+                    IllegalArgumentException.class,
+                    () -> comm.alltoallv(three.cut(new int[] {1, 1, 1}), six.cut(new int[] {2, 2, 2})));
         });
     }
 }

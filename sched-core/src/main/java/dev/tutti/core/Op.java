@@ -70,8 +70,8 @@ public sealed interface Op permits Operation {
     @FunctionalInterface
     interface Derivative {
         /// Gives the two Jacobians of `left op right` for one element of `w` fields, in row-major order:
-        /// `byLeft[i * w + j]` is the derivative of field `i` of the result by `left[j]`. Both are zero on entry. The
-        /// arguments are lent only for this call.
+        /// `byLeft[i * w + j]` is the derivative of field `i` of the result by `left[j]`. Both are zero on
+        /// entry. The arguments are lent only for this call.
         void at(double[] left, double[] right, double[] byLeft, double[] byRight);
     }
 

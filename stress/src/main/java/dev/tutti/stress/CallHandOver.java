@@ -17,8 +17,14 @@ import org.openjdk.jcstress.infra.results.III_Result;
 /// A caller starts a receive and a send on a real engine while the background duty runs it. Whichever thread does the
 /// work, no call is lost, and a caller that sees its request done sees the data.
 @JCStressTest
-@Outcome(id = {"42, 0, 42", "42, 1, 42"}, expect = ACCEPTABLE, desc = "Done at the test, with or without the duty.")
-@Outcome(id = {"-1, 0, 42", "-1, 1, 42"}, expect = ACCEPTABLE, desc = "The duty held the engine; done later.")
+@Outcome(
+        id = {"42, 0, 42", "42, 1, 42"},
+        expect = ACCEPTABLE,
+        desc = "Done at the test, with or without the duty.")
+@Outcome(
+        id = {"-1, 0, 42", "-1, 1, 42"},
+        expect = ACCEPTABLE,
+        desc = "The duty held the engine; done later.")
 @State
 public class CallHandOver {
     private static final Settings SETTINGS = new Settings(1 << 20, 0, 1, Long.MAX_VALUE, true, null);

@@ -14,7 +14,10 @@ import org.openjdk.jcstress.infra.results.III_Result;
 /// sees all that the first did.
 @JCStressTest
 @Outcome(id = "1, 0, 1", expect = ACCEPTABLE, desc = "The progress thread found the lock taken.")
-@Outcome(id = {"1, 2, 2", "2, 1, 2"}, expect = ACCEPTABLE, desc = "One after the other.")
+@Outcome(
+        id = {"1, 2, 2", "2, 1, 2"},
+        expect = ACCEPTABLE,
+        desc = "One after the other.")
 @State
 public class LockHandOver {
     private final EngineLock lock = new EngineLock();

@@ -12,7 +12,10 @@ import org.openjdk.jcstress.infra.results.III_Result;
 /// A reader sees a frame whole or not at all, in order, whether its payload is in the slot or in the data area.
 @JCStressTest
 @Outcome(id = "0, 0, 12", expect = ACCEPTABLE, desc = "The reader came first.")
-@Outcome(id = {"0, 1, 2", "1, 0, 2"}, expect = ACCEPTABLE, desc = "It met the first frame.")
+@Outcome(
+        id = {"0, 1, 2", "1, 0, 2"},
+        expect = ACCEPTABLE,
+        desc = "It met the first frame.")
 @Outcome(id = "1, 2, 0", expect = ACCEPTABLE, desc = "It met both.")
 @State
 public class RingPublication {

@@ -1,11 +1,11 @@
 package dev.tutti.transports;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.Request;
@@ -13,10 +13,8 @@ import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Settings;
 import dev.tutti.core.memory.View;
-import dev.tutti.core.transport.SharedRegion;
-import java.util.stream.LongStream;
-
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.core.transport.SharedRegion;
 import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.bootstrap.TransportSettings;
 import dev.tutti.transports.shm.ShmJob;
@@ -27,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,7 +56,8 @@ class ShmTransportTest extends TransportContract {
         int count = 10_000_000;
         List<Transport> job = connect(2);
         Settings unattended = new Settings(1 << 20, 0, 4, Long.MAX_VALUE, false, null);
-        List<Engine> engines = job.stream().map(transport -> new Engine(transport, unattended)).toList();
+        List<Engine> engines =
+                job.stream().map(transport -> new Engine(transport, unattended)).toList();
         try (SharedRegion owner = job.get(0).allocate(1, count * 8L);
                 SharedRegion reader = job.get(1).allocate(1, 8)) {
             owner.attach(1);

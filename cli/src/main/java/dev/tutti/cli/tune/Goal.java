@@ -9,7 +9,8 @@ import java.util.List;
 /// @param tolerance the share of time that a rule may lose in order to cover more sizes
 /// @param resolution the ratio of sizes to within which a change of algorithm is located
 /// @param plainOnly whether to leave out the names with a prefix
-public record Goal(List<Collective> collectives, long maxBytes, double tolerance, double resolution, boolean plainOnly) {
+public record Goal(
+        List<Collective> collectives, long maxBytes, double tolerance, double resolution, boolean plainOnly) {
     private static final long MOST_BYTES = 1L << 30;
 
     /// Refuses what cannot be tuned.

@@ -43,7 +43,13 @@ public final class LiveTuning implements Stopwatch {
     /// The arguments of [#main] that tune `transport` for `goal`, and write the rules to `file`.
     public static List<String> arguments(Path file, String transport, Goal goal) {
         return Stream.concat(
-                        Stream.of(file, transport, goal.maxBytes(), goal.tolerance(), goal.resolution(), goal.plainOnly()),
+                        Stream.of(
+                                file,
+                                transport,
+                                goal.maxBytes(),
+                                goal.tolerance(),
+                                goal.resolution(),
+                                goal.plainOnly()),
                         goal.collectives().stream())
                 .map(Object::toString)
                 .toList();

@@ -24,7 +24,8 @@ public final class Stencil {
     /// The stencil of a routine whose blocks all have one element, or null if it does more than move them.
     public static @Nullable Stencil of(Routine unit) {
         boolean blockwise = !unit.listens
-                && Arrays.stream(unit.steps).allMatch(step -> step.bytes == 0 || movesOneBlock(step, unit.type.bytes()));
+                && Arrays.stream(unit.steps)
+                        .allMatch(step -> step.bytes == 0 || movesOneBlock(step, unit.type.bytes()));
         return blockwise ? new Stencil(unit) : null;
     }
 
@@ -68,7 +69,10 @@ public final class Stencil {
     /// The fitted schedule, which only inspection needs.
     private Schedule schedule(Counts input, Counts output) {
         Schedule model = unit.schedule();
-        Call call = Call.builder(model.call().collective(), model.call().rank(), model.call().hosts())
+        Call call = Call.builder(
+                        model.call().collective(),
+                        model.call().rank(),
+                        model.call().hosts())
                 .counts(input, output)
                 .elementBytes(elementBytes)
                 .neighbors(model.call().neighbors())

@@ -226,7 +226,8 @@ public final class Call {
 
     @Override
     public String toString() {
-        return (transposed ? "transposed " : "") + collective + " on rank " + rank + " of " + size() + (isInter() ? "+" + remoteSize : "")
+        return (transposed ? "transposed " : "") + collective + " on rank " + rank + " of " + size()
+                + (isInter() ? "+" + remoteSize : "")
                 + (collective.isRooted() ? ", root " + root : "") + ", " + inputCounts.total() + " elements in, "
                 + outputCounts.total() + " out" + (inPlace ? ", in place" : "");
     }
