@@ -3,7 +3,6 @@ package dev.tutti;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
 import dev.tutti.core.Op;
-import dev.tutti.core.Plan;
 import dev.tutti.core.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.core.AbortedException;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.TuttiException;

@@ -1,7 +1,6 @@
 package dev.tutti;
 
 import dev.tutti.core.Blocks;
-import dev.tutti.core.Buf;
 import dev.tutti.core.Op;
 import dev.tutti.core.Pending;
 import dev.tutti.core.Request;

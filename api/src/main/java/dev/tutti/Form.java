@@ -1,8 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.core.Plan;
-import dev.tutti.core.Request;
-
 /// What is done with a collective call, and so what [Dispatcher#call] returns.
 enum Form {
     /// It is run to its end. The result is null, or the blocks whose counts were inferred.

@@ -1,8 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.core.Blocks;
-import dev.tutti.core.Buf;
-
 /// Stands where a call has no [Buf] or [Blocks] on one side. Each side of a call, its operand, is one of the three.
 enum Marker {
     /// This rank gives nothing, or gets nothing.

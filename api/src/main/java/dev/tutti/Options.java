@@ -2,7 +2,6 @@ package dev.tutti;
 
 import dev.tutti.algorithms.Catalogue;
 import dev.tutti.algorithms.Rules;
-import dev.tutti.core.WaitTimeoutException;
 import dev.tutti.core.engine.Observer;
 import dev.tutti.core.engine.Settings;
 import dev.tutti.core.schedule.Algorithm;

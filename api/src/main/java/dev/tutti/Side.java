@@ -1,6 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.core.Blocks;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.memory.BlockTable;
 import dev.tutti.core.memory.View;

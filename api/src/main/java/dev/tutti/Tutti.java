@@ -1,6 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.bootstrap.Joining;

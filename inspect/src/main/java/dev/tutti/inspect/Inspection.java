@@ -4,7 +4,6 @@ import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Schedule;
-import dev.tutti.core.verify.Cost;
 import dev.tutti.core.verify.Report;
 import dev.tutti.core.verify.Verifier;
 import dev.tutti.inspect.json.Document;

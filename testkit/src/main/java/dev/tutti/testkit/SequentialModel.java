@@ -1,6 +1,5 @@
 package dev.tutti.testkit;
 
-import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Space;
 import java.util.ArrayList;
