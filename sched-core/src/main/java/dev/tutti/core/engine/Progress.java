@@ -169,7 +169,8 @@ final class Progress {
     void await(Completion goal, long timeoutNanos) {
         long start = timeoutNanos == FOR_EVER ? 0 : pacing.nanoTime();
         for (int idleRounds = 0; ; ) {
-            boolean worked = tryTurn(goal, true);
+            // One fruitless turn of spinning is enough: the peer may need this core, or be late by seconds.
+            boolean worked = tryTurn(goal, idleRounds == 0);
             if (goal.isDone()) {
                 return;
             }

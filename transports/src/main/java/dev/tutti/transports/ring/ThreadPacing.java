@@ -14,14 +14,19 @@ import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.jspecify.annotations.Nullable;
 
-/// Real time and real threads. A waiter spins, then yields, then parks for longer and longer; nobody wakes it.
+/// Real time and real threads. A waiter that has spun in vain yields, then parks for longer and longer; nobody wakes it.
 public final class ThreadPacing implements Pacing {
-    private static final int SPINNING_ROUNDS = 8;
-    private static final int YIELDING_ROUNDS = 300;
-    private static final long PARK_STEP_NANOS = 2_000;
-    private static final long LONGEST_PARK_NANOS = 1_000_000;
+    /// About two milliseconds, on a core that nobody else wants.
+    private static final int YIELDING_ROUNDS = 3000;
+
+    private static final int CROWDED_YIELDING_ROUNDS = 300;
+    private static final long SHORTEST_PARK_NANOS = 20_000;
+    /// Each park is this much longer than the last, so waking late adds about a twentieth to a wait.
+    private static final double PARK_GROWTH = 1.05;
+
+    private static final long LONGEST_PARK_NANOS = 8_000_000;
+    private static final long LONGEST_BACKGROUND_PARK_NANOS = 1_000_000;
     private static final int BACKGROUND_YIELDS = 100;
-    private static final long SHORTEST_BACKGROUND_PARK_NANOS = 20_000;
     /// Callbacks may block, in a collective for instance, without holding up other futures, up to this many.
     private static final int CALLBACK_THREADS = 16;
 
@@ -49,10 +54,11 @@ public final class ThreadPacing implements Pacing {
 
     @Override
     public void idle(int rounds, long maxNanos) {
-        if (rounds > YIELDING_ROUNDS) {
-            LockSupport.parkNanos(
-                    Math.min(maxNanos, Math.min(LONGEST_PARK_NANOS, (rounds - YIELDING_ROUNDS) * PARK_STEP_NANOS)));
-        } else if (crowded || rounds > SPINNING_ROUNDS) {
+        int parks = rounds - (crowded ? CROWDED_YIELDING_ROUNDS : YIELDING_ROUNDS);
+        if (parks > 0) {
+            long nanos = (long) Math.min(LONGEST_PARK_NANOS, SHORTEST_PARK_NANOS * Math.pow(PARK_GROWTH, parks));
+            LockSupport.parkNanos(Math.min(maxNanos, nanos));
+        } else {
             yieldCore();
         }
     }
@@ -83,7 +89,7 @@ public final class ThreadPacing implements Pacing {
             }
         };
         background = new AgentRunner(
-                new BackoffIdleStrategy(0, BACKGROUND_YIELDS, SHORTEST_BACKGROUND_PARK_NANOS, LONGEST_PARK_NANOS),
+                new BackoffIdleStrategy(0, BACKGROUND_YIELDS, SHORTEST_PARK_NANOS, LONGEST_BACKGROUND_PARK_NANOS),
                 error -> System.getLogger("dev.tutti").log(System.Logger.Level.ERROR, "progress failed", error),
                 null,
                 agent);
