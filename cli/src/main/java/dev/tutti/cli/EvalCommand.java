@@ -48,6 +48,10 @@ final class EvalCommand implements Callable<Integer> {
         // One job serves all cases, each on as many of its ranks as it needs.
         int ranks = cases.stream().mapToInt(Case::ranks).max().orElse(1);
         try (Job job = new Job(ranks, transport)) {
+            if (transport.processPerRank()) {
+                // Each case runs once, so the optimising compiler of each JVM would cost more than it saves.
+                job.jvmOptions(List.of("-XX:TieredStopAtLevel=1"));
+            }
             // The file may be a pipe, which the ranks could not read again.
             Path copy = Files.write(
                     job.directory().resolve("cases.jsonl"),
