@@ -199,6 +199,7 @@ class MatchingTest {
         try (Processes job = new Processes(venue, 2, directory, "idle")) {
             job.introduceAll();
             Duration used = Duration.ofNanos(Long.parseLong(job.expect(0, "used ")));
+            System.out.println(venue + ": waiting 5 s took " + used.toMillis() + " ms of processor time");
             assertTrue(used.toMillis() < 250, used.toString());
             job.expectExitOfAll(0);
         }

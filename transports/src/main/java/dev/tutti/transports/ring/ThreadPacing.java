@@ -14,7 +14,7 @@ import org.agrona.concurrent.AgentRunner;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.jspecify.annotations.Nullable;
 
-/// Real time and real threads. A waiter that has spun in vain yields, then parks for longer and longer; nobody wakes it.
+/// Real time and real threads. After spinning, a waiter yields, then parks for longer and longer; nobody wakes it.
 public final class ThreadPacing implements Pacing {
     /// About two milliseconds, on a core that nobody else wants.
     private static final int YIELDING_ROUNDS = 3000;
