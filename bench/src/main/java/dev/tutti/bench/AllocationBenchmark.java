@@ -25,12 +25,14 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /// What a warm call allocates: run it with `-prof gc`. JMH's thread is rank 0 of two, and another thread keeps pace as
 /// rank 1. The profiler counts both, so one invocation counts as two calls.
+///
+/// The last iteration also counts the closing of the job, so read the earlier ones.
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
 @Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 1, time = 1)
+@Measurement(iterations = 3, time = 1)
 @SuppressWarnings("NullAway.Init") // JMH calls `join` first.
 public class AllocationBenchmark {
     /// The call.

@@ -10,6 +10,9 @@ final class Inbox implements FrameSink {
     private final Engine engine;
     private final Arrival current = new Arrival(View.EMPTY);
 
+    /// Counts the frames other than queries and answers.
+    int news;
+
     Inbox(Engine engine) {
         this.engine = engine;
     }
@@ -18,6 +21,9 @@ final class Inbox implements FrameSink {
     public void onFrame(int peer, Header header, View payload, long offset, int bytes) {
         if (engine.dead[peer]) {
             return;
+        }
+        if (header.kind != Kinds.QUERY && header.kind != Kinds.ANSWER) {
+            news++;
         }
         try {
             if (header.kind == Kinds.EAGER) {

@@ -34,6 +34,7 @@ final class Progress {
     private int turns;
 
     private int turnsAtLastDuty;
+    private int pumped;
     private volatile long nextLook;
     private volatile boolean lookDue;
     private boolean stopped;
@@ -125,7 +126,9 @@ final class Progress {
     private int step() {
         int work = transport.poll(inbox);
         if (wire.isBusy()) {
-            work += wire.pump();
+            int pieces = wire.pump();
+            pumped += pieces;
+            work += pieces;
         }
         transport.flush();
         return work;
@@ -169,14 +172,21 @@ final class Progress {
     void await(Completion goal, long timeoutNanos) {
         long start = timeoutNanos == FOR_EVER ? 0 : pacing.nanoTime();
         for (int idleRounds = 0; ; ) {
+            int before = moves();
             // One fruitless turn of spinning is enough: the peer may need this core, or be late by seconds.
             boolean worked = tryTurn(goal, idleRounds == 0);
             if (goal.isDone()) {
                 return;
             }
-            idleRounds = worked ? 0 : idleRounds + 1;
-            pause(idleRounds, start, timeoutNanos);
+            // Heartbeats and inquiries come all through a long wait, and are no reason to start yielding again.
+            idleRounds = moves() != before ? 0 : worked ? idleRounds : idleRounds + 1;
+            pause(worked ? 0 : idleRounds, start, timeoutNanos);
         }
+    }
+
+    /// Changes whenever a call gets further. Waiters read it racily: a stale value only changes how they idle.
+    private int moves() {
+        return inbox.news + pumped;
     }
 
     /// Advances all calls until `condition` holds. It is asked without the lock.

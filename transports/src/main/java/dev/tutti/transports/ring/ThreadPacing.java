@@ -33,6 +33,7 @@ public final class ThreadPacing implements Pacing {
     private final int rank;
     private final boolean crowded;
     private final List<Thread> threads = new ArrayList<>();
+    private volatile long waiterParkNanos;
     private @Nullable AgentRunner background;
     private @Nullable ThreadPoolExecutor callbacks;
 
@@ -57,7 +58,9 @@ public final class ThreadPacing implements Pacing {
         int parks = rounds - (crowded ? CROWDED_YIELDING_ROUNDS : YIELDING_ROUNDS);
         if (parks > 0) {
             long nanos = (long) Math.min(LONGEST_PARK_NANOS, SHORTEST_PARK_NANOS * Math.pow(PARK_GROWTH, parks));
+            waiterParkNanos = nanos;
             LockSupport.parkNanos(Math.min(maxNanos, nanos));
+            waiterParkNanos = 0;
         } else {
             yieldCore();
         }
@@ -80,7 +83,13 @@ public final class ThreadPacing implements Pacing {
         Agent agent = new Agent() {
             @Override
             public int doWork() {
-                return duty.getAsInt();
+                int work = duty.getAsInt();
+                // A waiter is attending, however slowly, and waking is most of what a long wait costs.
+                long nanos = waiterParkNanos;
+                if (work == 0 && nanos > LONGEST_BACKGROUND_PARK_NANOS) {
+                    LockSupport.parkNanos(nanos);
+                }
+                return work;
             }
 
             @Override
