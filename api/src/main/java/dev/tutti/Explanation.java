@@ -7,12 +7,23 @@ import dev.tutti.core.schedule.Schedule;
 public final class Explanation {
     private final Compiler.Selected selected;
     private final Schedule schedule;
-    private final boolean contiguous;
+    /// Why the fast path does not apply; empty if it does.
+    private final String detour;
 
     Explanation(Compiled compiled, View send, View recv) {
         selected = compiled.selected;
         schedule = compiled.routine.schedule();
-        contiguous = send.isContiguous() && recv.isContiguous();
+        detour = detourOf(compiled, send, recv);
+    }
+
+    private static String detourOf(Compiled compiled, View send, View recv) {
+        if (!send.isContiguous() || !recv.isContiguous()) {
+            return "a scattered view is packed in pieces";
+        }
+        if (!compiled.routine.schedule().call().isBuiltInOp()) {
+            return "the operation is not built in";
+        }
+        return compiled.script(send, recv) == null ? "" : "the call runs in stages";
     }
 
     /// The name of the algorithm.
@@ -25,18 +36,16 @@ public final class Explanation {
         return schedule;
     }
 
-    /// Whether the call takes the fast path: its views are contiguous, and its operation, if any, is built in.
+    /// Whether the call takes the fast path: its views are contiguous, its operation, if any, is built in, and it
+    /// needs no further stages, as strict checking and wide accumulators do.
     public boolean isFastPath() {
-        return contiguous && schedule.call().isBuiltInOp();
+        return detour.isEmpty();
     }
 
     /// The call, the rules that applied, who declined and why, what was chosen and which path it takes, a line each.
     @Override
     public String toString() {
-        String path = isFastPath()
-                ? "the fast path applies"
-                : "the fast path does not apply: "
-                        + (contiguous ? "the operation is not built in" : "a scattered view is packed in pieces");
+        String path = isFastPath() ? "the fast path applies" : "the fast path does not apply: " + detour;
         return schedule.call() + "\n" + selected.reasons().get() + "\n" + path;
     }
 }
