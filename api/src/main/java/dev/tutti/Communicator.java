@@ -125,7 +125,7 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// A new communicator with the same ranks, topology and options, whose calls are independent of this one's.
     /// Collective.
     public Communicator dup() {
-        return offspring().dup(grid);
+        return Offspring.of(dispatcher, child -> child.dup(grid));
     }
 
     /// A new communicator of the ranks that give the same `color`, ordered by `key` and then by their rank here.
@@ -146,7 +146,7 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
         if (color != UNDEFINED) {
             Require.within(color, 0, Integer.MAX_VALUE, "color");
         }
-        return offspring().split("split", color, key, null);
+        return Offspring.of(dispatcher, child -> child.split("split", color, key, null));
     }
 
     /// A new communicator of the ranks on this rank's host, in their order here. Collective.
@@ -160,7 +160,7 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// @param dimensions extents whose product is [#size()]; see [Grid#balanced]
     /// @param periodic whether each dimension wraps round
     public Communicator cartesian(int[] dimensions, boolean[] periodic) {
-        return offspring().cartesian(dimensions, periodic);
+        return Offspring.of(dispatcher, child -> child.cartesian(dimensions, periodic));
     }
 
     /// The grid of a Cartesian communicator.
@@ -176,14 +176,14 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// A new Cartesian communicator of the ranks that differ from this one only in the dimensions to `keep`.
     /// Collective.
     public Communicator subgrid(boolean... keep) {
-        return offspring().subgrid(grid(), keep);
+        return Offspring.of(dispatcher, child -> child.subgrid(grid(), keep));
     }
 
     /// A new communicator on an undirected graph, which every rank gives whole. Collective.
     ///
     /// @param neighbors each rank's neighbours, which are both its sources and its destinations
     public Communicator graph(int[][] neighbors) {
-        return offspring().graph(neighbors);
+        return Offspring.of(dispatcher, child -> child.graph(neighbors));
     }
 
     /// A new communicator on a directed graph, of which each rank gives its own edges. Collective. Repeated edges
@@ -192,13 +192,13 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// @throws MismatchException on every rank, if an edge is listed at only one end; this communicator stays
     ///     usable
     public Communicator distributedGraph(int[] sources, int[] destinations) {
-        return offspring().distributedGraph(sources, destinations);
+        return Offspring.of(dispatcher, child -> child.distributedGraph(sources, destinations));
     }
 
     /// A new communicator on a directed graph, of which any rank may give any edges: one from `from[i]` to `to[i]`.
     /// Collective. Neighbours are in the order of the ranks that gave the edges, and then of their lists.
     public Communicator graphOfEdges(int[] from, int[] to) {
-        return offspring().graphOfEdges(from, to);
+        return Offspring.of(dispatcher, child -> child.graphOfEdges(from, to));
     }
 
     /// The ranks that this one receives from in a neighbourhood collective, in the order of the blocks. Beyond the edge
@@ -221,14 +221,14 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// @param remoteLeader the other leader's rank in `bridge`
     /// @param tag a tag that no other pending message between the leaders has on `bridge`
     public Communicator interCommunicator(int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
-        return offspring().inter(localLeader, bridge, remoteLeader, tag);
+        return Offspring.of(dispatcher, child -> child.inter(localLeader, bridge, remoteLeader, tag));
     }
 
     /// A new communicator of both groups of this inter-communicator. Collective.
     ///
     /// @param high whether this group comes second; if both groups say the same, they still get one order
     public Communicator merge(boolean high) {
-        return offspring().merge(high);
+        return Offspring.of(dispatcher, child -> child.merge(high));
     }
 
     /// Allocates `count` zeroed elements that the other ranks of this host can read in place. Collective, and counts
@@ -276,10 +276,6 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     @Override
     public String toString() {
         return "rank " + rank() + " of " + size() + (isInter() ? "+" + remoteSize() : "") + " in " + name();
-    }
-
-    private Offspring offspring() {
-        return new Offspring(dispatcher);
     }
 
     private Neighbors neighbors() {

@@ -6,6 +6,7 @@ import dev.tutti.core.RankFailedException;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Group;
+import dev.tutti.core.engine.Origin;
 import dev.tutti.core.transport.Transport;
 import java.util.List;
 import java.util.Set;
@@ -32,9 +33,10 @@ public final class Job implements AutoCloseable {
         this.options = options;
         Transport transport = engine.transport();
         Peers all = new Peers(engine, engine.world(), transport.rank(), transport.hosts(), 0, true, null);
+        long origin = engine.expectChild(all.group());
         Census census = compareSettings(all);
         oversubscribed = IntStream.range(0, all.size()).anyMatch(rank -> census.word(rank, 0) != 0);
-        awaitCensusOfAll(all, census.id(1));
+        awaitCensusOfAll(all, origin);
         world = new Communicator(new Dispatcher(this, all, options), null);
         if (audience != null) {
             audience.rankStarted();
@@ -131,9 +133,10 @@ public final class Job implements AutoCloseable {
 
     /// Keeps this rank from its program until all have their census. Otherwise its first mistake, or its death, would
     /// fail a slower rank's joining, where that rank's program could not catch it.
-    private void awaitCensusOfAll(Peers all, long id) {
-        Group gate =
-                engine.createGroup(id, "join", IntStream.range(0, all.size()).toArray(), all.size());
+    private void awaitCensusOfAll(Peers all, long origin) {
+        int[] ranks = IntStream.range(0, all.size()).toArray();
+        Group gate = engine.createGroup(origin, Origin.of(origin), "join", ranks, ranks.length);
+        engine.stopExpecting(origin);
         try {
             Census.take(new Peers(engine, gate, all.rank(), engine.transport().hosts(), 0, true, null), "join");
         } catch (RankFailedException _) {

@@ -6,10 +6,12 @@ import dev.tutti.core.MismatchException;
 import dev.tutti.core.Status;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Group;
+import dev.tutti.core.engine.Origin;
 import dev.tutti.core.schedule.Neighbors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -22,10 +24,26 @@ final class Offspring {
 
     private final Dispatcher parent;
     private final Peers peers;
+    private final long origin;
 
-    Offspring(Dispatcher parent) {
+    private Offspring(Dispatcher parent, long origin) {
         this.parent = parent;
+        this.origin = origin;
         peers = parent.peers;
+    }
+
+    /// Makes one creating call, during which peers that finish it sooner wait for this rank.
+    static <T> T of(Dispatcher parent, Function<Offspring, T> call) {
+        return of(parent, parent.peers.engine().expectChild(parent.peers.group()), call);
+    }
+
+    /// The same, when the engine already expects `origin`.
+    static <T> T of(Dispatcher parent, long origin, Function<Offspring, T> call) {
+        try {
+            return call.apply(new Offspring(parent, origin));
+        } finally {
+            parent.peers.engine().stopExpecting(origin);
+        }
     }
 
     Communicator dup(@Nullable Grid grid) {
@@ -108,10 +126,10 @@ final class Offspring {
             Require.within(tag, 0, Integer.MAX_VALUE, "tag");
         }
         String call = "interCommunicator[localLeader " + localLeader + "]";
-        long ownId = Census.take(peers, call).id(0);
+        var _ = Census.take(peers, call);
         int[] local =
                 IntStream.range(0, peers.size()).map(peers.group()::jobRank).toArray();
-        long[] heard = leads && bridge != null ? swapGroups(ownId, local, bridge, remoteLeader, tag) : new long[0];
+        long[] heard = leads && bridge != null ? swapGroups(local, bridge, remoteLeader, tag) : new long[0];
         long[] other = Census.takeUneven(peers, call, heard).words(localLeader);
         int[] remote = LongStream.of(other).skip(1).mapToInt(rank -> (int) rank).toArray();
         if (IntStream.concat(IntStream.of(local), IntStream.of(remote))
@@ -121,9 +139,10 @@ final class Offspring {
             throw new IllegalArgumentException("remoteLeader leads a group that shares ranks with this one");
         }
         boolean low = local[0] < remote[0];
-        long id = low ? Census.mix(ownId, other[0]) : Census.mix(other[0], ownId);
+        long id = low ? Census.mix(origin, other[0]) : Census.mix(other[0], origin);
         return ofJobRanks(
                 id,
+                new Origin(origin, other[0]),
                 "inter(" + Math.min(local[0], remote[0]) + "," + Math.max(local[0], remote[0]) + ")",
                 local,
                 remote,
@@ -155,9 +174,9 @@ final class Offspring {
         return create(census.id(0), "merge", members, new int[0], true, null, null);
     }
 
-    /// Between the leaders: returns the other group's id, followed by its ranks in the job.
-    private long[] swapGroups(long ownId, int[] local, Communicator bridge, int remoteLeader, int tag) {
-        long[] own = LongStream.concat(LongStream.of(ownId), IntStream.of(local).asLongStream())
+    /// Between the leaders: returns the other group's origin, followed by its ranks in the job.
+    private long[] swapGroups(int[] local, Communicator bridge, int remoteLeader, int tag) {
+        long[] own = LongStream.concat(LongStream.of(origin), IntStream.of(local).asLongStream())
                 .toArray();
         long[] other = new long[1 + peers.engine().transport().hosts().ranks()];
         try {
@@ -207,7 +226,7 @@ final class Offspring {
             @Nullable Grid grid) {
         String name = peers.group().name() + "." + kind;
         name = name.length() <= LONGEST_NAME ? name : "..." + name.substring(name.length() - LONGEST_NAME);
-        return ofJobRanks(id, name, inJob(local), inJob(remote), low, neighbors, grid);
+        return ofJobRanks(id, Origin.of(origin), name, inJob(local), inJob(remote), low, neighbors, grid);
     }
 
     private int[] inJob(int[] members) {
@@ -216,6 +235,7 @@ final class Offspring {
 
     private Communicator ofJobRanks(
             long id,
+            Origin born,
             String name,
             int[] local,
             int[] remote,
@@ -228,7 +248,7 @@ final class Offspring {
                 .filter(index -> local[index] == engine.transport().rank())
                 .findFirst()
                 .orElseThrow();
-        Group group = engine.createGroup(id, name, all, local.length);
+        Group group = engine.createGroup(id, born, name, all, local.length);
         Peers members =
                 new Peers(engine, group, rank, engine.transport().hosts().subset(local), remote.length, low, neighbors);
         return new Communicator(new Dispatcher(parent.job, members, parent.options, parent.tape()), grid);

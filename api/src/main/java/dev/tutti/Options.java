@@ -136,6 +136,12 @@ public final class Options {
         return with(Setting.HISTORY, calls);
     }
 
+    /// Sets how many closed communicators and plans a rank remembers, to report their late messages at once.
+    /// `tutti.closedContexts`.
+    public Options withClosedContexts(int contexts) {
+        return with(Setting.CLOSED_CONTEXTS, contexts);
+    }
+
     /// Sets whether a thread advances calls while nobody waits for or tests one. `tutti.backgroundProgress`; on by
     /// default.
     public Options withBackgroundProgress(boolean enabled) {
@@ -276,6 +282,7 @@ public final class Options {
                 get(Setting.EARLY_BYTES),
                 get(Setting.SCRATCH_BYTES),
                 get(Setting.HISTORY),
+                get(Setting.CLOSED_CONTEXTS),
                 get(Setting.SLOW_CALL).toNanos(),
                 get(Setting.BACKGROUND_PROGRESS),
                 observer);

@@ -38,6 +38,8 @@ record Setting<T>(
     static final Setting<Long> EARLY_BYTES = size("earlyBytes", Settings.DEFAULT.earlyBytes());
     static final Setting<Long> SCRATCH_BYTES = size("scratchBytes", Settings.DEFAULT.scratchPoolBytes());
     static final Setting<Integer> HISTORY = number("history", true, Settings.DEFAULT.history(), 1 << 24);
+    static final Setting<Integer> CLOSED_CONTEXTS =
+            number("closedContexts", true, Settings.DEFAULT.closedContexts(), 1 << 24);
     static final Setting<Boolean> BACKGROUND_PROGRESS =
             any("backgroundProgress", true, Settings.DEFAULT.backgroundProgress(), Values::flag);
     static final Setting<Long> RING_BYTES = size("ringBytes", TransportSettings.DEFAULT.ringBytes());
@@ -72,6 +74,7 @@ record Setting<T>(
             EARLY_BYTES,
             SCRATCH_BYTES,
             HISTORY,
+            CLOSED_CONTEXTS,
             BACKGROUND_PROGRESS,
             RING_BYTES,
             SHM_DIRECTORY,

@@ -14,6 +14,10 @@ final class Shrinking {
         Duration timeout = parent.options.get(Setting.CALL_TIMEOUT);
         Survivors survivors =
                 peers.engine().shrink(peers.group(), timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos());
+        return Offspring.of(parent, survivors.id(), child -> create(child, survivors, peers));
+    }
+
+    private static Communicator create(Offspring child, Survivors survivors, Peers peers) {
         int[] local = among(survivors, peers, 0, peers.size());
         int[] remote = among(survivors, peers, peers.size(), peers.total());
         if (peers.isInter() && remote.length == 0) {
@@ -21,7 +25,7 @@ final class Shrinking {
                     + peers.group().name();
             throw new RankFailedException(peers.group().jobRank(peers.size()), message, null);
         }
-        return new Offspring(parent).create(survivors.id(), "shrink", local, remote, peers.low(), null, null);
+        return child.create(survivors.id(), "shrink", local, remote, peers.low(), null, null);
     }
 
     private static int[] among(Survivors survivors, Peers peers, int from, int to) {

@@ -27,7 +27,7 @@ import org.openjdk.jcstress.infra.results.III_Result;
         desc = "The duty held the engine; done later.")
 @State
 public class CallHandOver {
-    private static final Settings SETTINGS = new Settings(1 << 20, 0, 1, Long.MAX_VALUE, true, null);
+    private static final Settings SETTINGS = new Settings(1 << 20, 0, 1, 1, Long.MAX_VALUE, true, null);
 
     private final Loopback transport = new Loopback();
     private final Engine engine = new Engine(transport, SETTINGS);

@@ -16,6 +16,7 @@ import dev.tutti.core.RankFailedException;
 import dev.tutti.core.Request;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Group;
+import dev.tutti.core.engine.Origin;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Settings;
 import dev.tutti.core.engine.Signature;
@@ -61,7 +62,7 @@ class EngineTest {
 
     private final List<Engine> engines = ThreadsTransport.create(Hosts.single(2), TransportSettings.DEFAULT).stream()
             .map(transport ->
-                    new Engine(transport, new Settings(EARLY_BYTES, 1 << 20, 16, Long.MAX_VALUE, false, null)))
+                    new Engine(transport, new Settings(EARLY_BYTES, 1 << 20, 16, 16, Long.MAX_VALUE, false, null)))
             .toList();
 
     @AfterEach
@@ -147,7 +148,7 @@ class EngineTest {
         Request send = bcast(0, world(0), 0, offered);
         Request receive = bcast(1, world(1), 0, new long[offered.length]);
         // Fill the ring behind the offer, so that the news of the abort is stuck on the sender's side.
-        Group other = engines.get(0).createGroup(5, "other", new int[] {0, 1}, 2);
+        Group other = engines.get(0).createGroup(5, Origin.of(5), "other", new int[] {0, 1}, 2);
         for (int call = 0; call < 400; call++) {
             bcast(0, other, 0, new long[1]);
         }
@@ -162,7 +163,7 @@ class EngineTest {
     @Test
     void anOfferOutlivesTheRevocationOfAnother() {
         List<Group> doomed = engines.stream()
-                .map(engine -> engine.createGroup(5, "doomed", new int[] {0, 1}, 2))
+                .map(engine -> engine.createGroup(5, Origin.of(5), "doomed", new int[] {0, 1}, 2))
                 .toList();
         long[] data = LongStream.range(0, 10_000_000).toArray();
         long[] copy = new long[data.length];

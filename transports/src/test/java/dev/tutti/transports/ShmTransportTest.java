@@ -55,7 +55,7 @@ class ShmTransportTest extends TransportContract {
     void aReaderThatClosesItsAllocationFetchesTheRest() {
         int count = 10_000_000;
         List<Transport> job = connect(2);
-        Settings unattended = new Settings(1 << 20, 0, 4, Long.MAX_VALUE, false, null);
+        Settings unattended = new Settings(1 << 20, 0, 4, 4, Long.MAX_VALUE, false, null);
         List<Engine> engines =
                 job.stream().map(transport -> new Engine(transport, unattended)).toList();
         try (SharedRegion owner = job.get(0).allocate(1, count * 8L);

@@ -17,6 +17,7 @@ record Answer(Standing standing, @Nullable Signature signature, int messagesToAs
     enum Standing {
         NOT_ENTERED,
         RUNNING,
+        /// It has made the call; of point-to-point calls, that it holds the communicator no more.
         FINISHED,
         /// It closed the communicator or plan, or the whole job, without making the call.
         CLOSED
@@ -30,6 +31,6 @@ record Answer(Standing standing, @Nullable Signature signature, int messagesToAs
     }
 
     static Answer read(DataInput in) throws IOException {
-        return new Answer(Standing.valueOf(in.readUTF()), Signature.read(in), in.readInt(), in.readUTF());
+        return new Answer(Payloads.readConstant(in, Standing.class), Signature.read(in), in.readInt(), in.readUTF());
     }
 }

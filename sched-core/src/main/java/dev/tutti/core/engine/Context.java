@@ -2,9 +2,13 @@ package dev.tutti.core.engine;
 
 /// A sequence of calls that all ranks number alike: those of a communicator, or the rounds of a plan.
 public final class Context {
+    static final long NO_PLAN = -1;
+
     final long id;
     final Group group;
     final String name;
+    /// The number of the communicator's call that made this plan, or [#NO_PLAN].
+    final long madeBy;
 
     long nextCall;
     /// The number of calls that have started and not ended.
@@ -12,10 +16,11 @@ public final class Context {
 
     boolean closed;
 
-    Context(long id, Group group, String name) {
+    Context(long id, Group group, String name, long madeBy) {
         this.id = id;
         this.group = group;
         this.name = name;
+        this.madeBy = madeBy;
     }
 
     /// The number that messages carry, alike on all ranks.

@@ -73,13 +73,13 @@ public final class Engine {
         wire = new Wire(this, transport, outbox, credits);
         calls = new Calls(this);
         mailboxes = new Mailboxes(this);
-        groups = new Groups(this);
+        groups = new Groups(this, settings.closedContexts());
         inquiries = new Inquiries(this);
         membership = new Membership(this, size);
         rollCalls = new RollCalls(this, settings.slowCallNanos());
         watch = new Watch(this, settings.slowCallNanos());
         progress = new Progress(this, transport, wire);
-        world = groups.create(0, "world", IntStream.range(0, size).toArray(), size);
+        world = groups.create(0, Origin.of(0), "world", IntStream.range(0, size).toArray(), size);
         if (settings.backgroundProgress()) {
             pacing.startBackground(progress::attendIfNeglected);
         }
@@ -95,13 +95,24 @@ public final class Engine {
         return world;
     }
 
+    /// Notes that the next call of `parent` begins to create a communicator, and returns what its [Origin] is made of.
+    /// Until [#stopExpecting], peers that already hold the new communicator wait for this rank to get it.
+    public long expectChild(Group parent) {
+        return progress.locked(() -> groups.expectChild(parent));
+    }
+
+    /// Ends what [#expectChild] or [#shrink] began, whether or not the communicator has been created.
+    public void stopExpecting(long origin) {
+        progress.runLocked(() -> groups.stopExpecting(origin));
+    }
+
     /// Creates a communicator.
     ///
     /// @param id alike on all its ranks, from [Context#derive] with a colour other than 0
     /// @param jobRanks its own group in rank order, then the other group of an inter-communicator
     /// @param localSize the size of its own group
-    public Group createGroup(long id, String name, int[] jobRanks, int localSize) {
-        return progress.locked(() -> groups.create(id, name, jobRanks, localSize));
+    public Group createGroup(long id, Origin origin, String name, int[] jobRanks, int localSize) {
+        return progress.locked(() -> groups.create(id, origin, name, jobRanks, localSize));
     }
 
     /// Fails the communicator `id` wherever it exists or comes to, because the call of `parent` that was to create it
@@ -372,12 +383,7 @@ public final class Engine {
         progress.runLocked(task);
     }
 
-    /// What this rank is doing, to follow the word "is".
-    public String describeActivity() {
-        return progress.locked(this::activity);
-    }
-
-    /// As [#describeActivity], with the ranks of the job that its collective calls wait for.
+    /// What this rank is doing, to follow the word "is", with the ranks of the job that its collective calls wait for.
     public String describeWaits() {
         return progress.locked(() -> {
             String peers = calls.table.select(execution -> execution.running).stream()

@@ -62,6 +62,6 @@ final class Failure {
     }
 
     static Failure read(DataInput in) throws IOException {
-        return new Failure(Kind.valueOf(in.readUTF()), in.readInt(), in.readUTF(), null);
+        return new Failure(Payloads.readConstant(in, Kind.class), in.readInt(), in.readUTF(), null);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tutti.core.engine;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +18,19 @@ public final class Group {
     final int rank;
     final Context context;
     final Set<Context> plans = new HashSet<>();
+    /// The ranks of the job that have answered that they have closed it.
+    final BitSet closedBy = new BitSet();
+
     private final int[] peers;
+    private final Origin origin;
 
     volatile @Nullable Failure failure;
     volatile boolean closed;
     /// How often this rank has entered a [RollCall] of it.
     long rollCalls;
 
-    Group(long id, String name, int[] jobRanks, int localSize, int ownJobRank, int jobSize) {
+    Group(long id, Origin origin, String name, int[] jobRanks, int localSize, int ownJobRank, int jobSize) {
+        this.origin = origin;
         this.name = name;
         this.jobRanks = jobRanks.clone();
         this.localSize = localSize;
@@ -34,7 +40,7 @@ public final class Group {
             peers[jobRanks[peer]] = peer;
         }
         rank = peers[ownJobRank];
-        context = new Context(id, this, name);
+        context = new Context(id, this, name, Context.NO_PLAN);
     }
 
     /// The context of the communicator's own calls.
@@ -78,6 +84,11 @@ public final class Group {
 
     int peerOf(int jobRank) {
         return peers[jobRank];
+    }
+
+    /// The call that created it, as a member knows it.
+    long originAt(int jobRank) {
+        return peerOf(jobRank) < localSize ? origin.local() : origin.remote();
     }
 
     /// The first peer that point-to-point calls address.

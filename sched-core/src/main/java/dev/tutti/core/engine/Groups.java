@@ -16,31 +16,56 @@ import org.jspecify.annotations.Nullable;
 
 /// The rank's communicators and plans: opens and closes their contexts, and fails a communicator here and on its
 /// other ranks.
+///
+/// Closed contexts are remembered only for a while, and no wait depends on that memory. A rank can hold a communicator
+/// only after all its members have entered the call that creates it. So a member that neither holds it nor is in that
+/// call never will hold it, and the same goes for a plan whose creating call it has passed.
 final class Groups {
-    /// How many closed contexts are remembered, to recognise their late messages.
-    private static final int REMEMBERED = 256;
+    private static final int MOST_UNHEARD = 256;
 
     private final Engine engine;
+    private final int remembered;
     private final Long2ObjectHashMap<Context> open = new Long2ObjectHashMap<>();
     private final SequencedMap<Long, Context> retired = new LinkedHashMap<>();
-    /// Failures of communicators that this rank has not created yet.
-    private final SequencedMap<Long, Failure> foretold = new LinkedHashMap<>();
-
-    /// Communicators that this rank failed to create.
-    private final SequencedMap<Long, Failure> disowned = new LinkedHashMap<>();
+    /// The [Origin]s of the communicators that this rank's threads are creating.
+    private final List<Long> expected = new ArrayList<>();
+    /// Failures of communicators that this rank has yet to create, has failed to create, or has forgotten.
+    private final SequencedMap<Long, Failure> failedUnheld = new LinkedHashMap<>();
 
     private final List<Failure> unheard = new ArrayList<>();
+    private boolean anyFailure;
 
-    Groups(Engine engine) {
+    Groups(Engine engine, int remembered) {
         this.engine = engine;
+        this.remembered = remembered;
     }
 
-    Group create(long id, String name, int[] jobRanks, int localSize) {
-        Group group = new Group(id, name, jobRanks, localSize, engine.rank, engine.dead.length);
+    long expectChild(Group parent) {
+        long origin = parent.context.derive(parent.context.nextCall, 1);
+        expect(origin);
+        return origin;
+    }
+
+    void expect(long origin) {
+        expected.add(origin);
+    }
+
+    void stopExpecting(long origin) {
+        expected.remove(Long.valueOf(origin));
+        engine.rollCalls.declineHopeless();
+    }
+
+    /// Whether a communicator that a peer holds may yet be created here.
+    boolean isExpected(long origin) {
+        return expected.contains(origin);
+    }
+
+    Group create(long id, Origin origin, String name, int[] jobRanks, int localSize) {
+        Group group = new Group(id, origin, name, jobRanks, localSize, engine.rank, engine.dead.length);
         open.put(id, group.context);
         // Nothing would advance its calls once this rank has left.
         group.closed = engine.membership.isLeaving();
-        Failure failure = foretold.remove(id);
+        Failure failure = failedUnheld.remove(id);
         Failure death = engine.membership.deathAmong(jobRanks);
         if (failure != null) {
             fail(group, failure);
@@ -52,8 +77,8 @@ final class Groups {
 
     Context createPlan(Group group, Signature signature) {
         long call = engine.calls.skip(group.context, signature);
-        Context plan =
-                new Context(group.context.derive(call, 0), group, "the plan made by " + group.context.describe(call));
+        String name = "the plan made by " + group.context.describe(call);
+        Context plan = new Context(group.context.derive(call, 0), group, name, call);
         open.put(plan.id, plan);
         group.plans.add(plan);
         return plan;
@@ -75,17 +100,25 @@ final class Groups {
     boolean mayStillStart(Arrival message) {
         Context context = find(message.context);
         if (context == null) {
-            if (engine.membership.isLeaving()) {
-                engine.inquiries.returnUnclaimed(message);
-                return false;
-            }
-            return !isDisowned(message.context);
+            return mayKeep(message, false);
         }
         if (context.group.failure != null) {
             return false;
         }
         if (message.call < context.nextCall || context.closed || engine.membership.isLeaving()) {
             engine.inquiries.dispute(context, message);
+            return false;
+        }
+        return true;
+    }
+
+    /// Whether a message is to be kept for a context that this rank does not hold.
+    boolean mayKeep(Arrival message, boolean point) {
+        if (failureOf(message.context) != null) {
+            return false;
+        }
+        if (engine.membership.isLeaving()) {
+            engine.inquiries.returnUnclaimed(message, point);
             return false;
         }
         return true;
@@ -115,15 +148,23 @@ final class Groups {
         }
     }
 
+    /// Takes a closed context out of use once its calls have ended. A communicator outlasts its plans, whose failures
+    /// come under its id.
     void retire(Context context) {
+        Group group = context.group;
+        if (context == group.context && !group.plans.isEmpty()) {
+            return;
+        }
         open.remove(context.id);
-        context.group.plans.remove(context);
         remember(retired, context.id, context);
+        if (group.plans.remove(context) && group.context.closed && group.context.running == 0) {
+            retire(group.context);
+        }
     }
 
-    private static <T> void remember(SequencedMap<Long, T> recent, long id, T value) {
+    private <T> void remember(SequencedMap<Long, T> recent, long id, T value) {
         recent.put(id, value);
-        if (recent.size() > REMEMBERED) {
+        if (recent.size() > remembered) {
             recent.pollFirstEntry();
         }
     }
@@ -162,16 +203,22 @@ final class Groups {
     void disown(Group parent, long id) {
         Failure failure = parent.failure;
         if (failure != null) {
-            remember(disowned, id, failure);
-            dropMessages(id);
-            foretold.remove(id);
+            failUnheld(id, failure);
             announce(parent, id, failure);
-            engine.rollCalls.declineHopeless();
         }
     }
 
-    boolean isDisowned(long id) {
-        return !disowned.isEmpty() && disowned.containsKey(id);
+    private void failUnheld(long id, Failure failure) {
+        anyFailure = true;
+        remember(failedUnheld, id, failure);
+        dropMessages(id);
+    }
+
+    /// Why the communicator `id` has failed, if this rank knows that it has.
+    @Nullable
+    Failure failureOf(long id) {
+        Context context = find(id);
+        return context != null ? context.group.failure : failedUnheld.isEmpty() ? null : failedUnheld.get(id);
     }
 
     void onDeadPlans(byte[] ids) {
@@ -221,16 +268,18 @@ final class Groups {
 
     void onAbort(long id, Failure failure) {
         Context context = find(id);
-        if (context == null) {
-            remember(foretold, id, failure);
+        Group group = context != null ? context.group : engine.inquiries.inDispute(id);
+        if (group == null) {
+            failUnheld(id, failure);
         } else {
             // Passing it on puts it ahead of whatever this rank does about it, such as leaving.
-            fail(context.group, failure);
+            fail(group, failure);
         }
     }
 
     /// Fails every communicator that `jobRank` belongs to. Its other ranks hear of the death for themselves.
     void failAllWith(int jobRank, Failure failure) {
+        anyFailure = true;
         for (Group group : all()) {
             if (group.peerOf(jobRank) != Group.NOT_A_MEMBER) {
                 failHere(group, failure);
@@ -255,8 +304,21 @@ final class Groups {
         engine.calls.fail(group, failure);
         engine.mailboxes.fail(group, failure);
         announceDeadPlans(group);
+        keepUntilHeard(failure);
+    }
+
+    /// Reports a message that nobody took, in a context that both ends have forgotten. After a failure that is no sign
+    /// of a mistake, since failed calls leave messages behind.
+    void mismatchInForgotten(String message) {
+        if (!anyFailure) {
+            keepUntilHeard(new Failure(Failure.Kind.MISMATCH, engine.rank, message, null));
+        }
+    }
+
+    private void keepUntilHeard(Failure failure) {
+        anyFailure = true;
         unheard.removeIf(earlier -> !earlier.isUnheard());
-        if (unheard.size() < REMEMBERED) {
+        if (unheard.size() < MOST_UNHEARD) {
             unheard.add(failure);
         }
     }

@@ -31,8 +31,11 @@ final class Inbox implements FrameSink {
             } else {
                 onOtherFrame(peer, header, payload, offset, bytes);
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
             engine.membership.declareDead(peer, "sent a frame that makes no sense here (" + e + ")", e);
+        } catch (RuntimeException | VirtualMachineError e) {
+            // The frame is lost, and nobody knows which call will miss it.
+            engine.membership.declareDead(engine.rank, "failed as it took a frame from rank " + peer + ": " + e, e);
         }
     }
 
@@ -46,14 +49,13 @@ final class Inbox implements FrameSink {
                 engine.wire.onFrame(peer, header, payload, offset, bytes);
             case Kinds.CREDIT -> engine.credits.regain(peer, header.call);
             case Kinds.QUERY ->
-                engine.inquiries.onQuery(
-                        peer, header, Payloads.open(payload, offset, bytes).readLong());
+                engine.inquiries.onQuery(peer, header, Query.read(Payloads.open(payload, offset, bytes)));
             case Kinds.DEAD_PLANS -> engine.groups.onDeadPlans(Payloads.copy(payload, offset, bytes));
             case Kinds.ANSWER ->
                 engine.inquiries.onAnswer(peer, header, Answer.read(Payloads.open(payload, offset, bytes)));
             case Kinds.ABORT ->
                 engine.groups.onAbort(header.context, Failure.read(Payloads.open(payload, offset, bytes)));
-            case Kinds.DEAD -> engine.membership.onDeath(Failure.read(Payloads.open(payload, offset, bytes)));
+            case Kinds.DEAD -> engine.membership.onNewsOfDeath(Failure.read(Payloads.open(payload, offset, bytes)));
             case Kinds.ROLL_CALL -> engine.rollCalls.onFrame(peer, header, Payloads.copy(payload, offset, bytes));
             case Kinds.UNCLAIMED -> engine.inquiries.onUnclaimed(peer, header);
             case Kinds.LEAVE -> engine.membership.onLeave(peer);

@@ -23,6 +23,8 @@ final class Inquiries {
 
     /// Marks a query, as its ordinal, that belongs to a dispute.
     private static final int DISPUTED = 1;
+    /// Marks a query or a returned message, as its ordinal, that is about point-to-point calls.
+    private static final int POINT = 2;
 
     private final Engine engine;
     private final List<Dispute> disputes = new ArrayList<>();
@@ -50,21 +52,38 @@ final class Inquiries {
         query(message.source, context, message.call, DISPUTED, message.fingerprint);
     }
 
-    /// Leaves it to the sender to report a message of a context that this rank is leaving without having made.
-    void returnUnclaimed(Arrival message) {
-        engine.outbox.sendControl(message.source, Kinds.UNCLAIMED, message.context, message.call);
+    /// Leaves it to the sender to report a message of a context that this rank is leaving without holding.
+    void returnUnclaimed(Arrival message, boolean point) {
+        header.set(Kinds.UNCLAIMED, message.context, message.call, point ? POINT : 0, 0);
+        engine.outbox.sendBytes(message.source, header, new byte[0]);
     }
 
     void onUnclaimed(int jobRank, Header about) {
         Context context = engine.groups.find(about.context);
-        if (context != null) {
-            Group group = context.group;
-            engine.groups.mismatch(
-                    group,
-                    context.describe(about.call) + ": " + group.describe(engine.rank) + " called "
-                            + remembered(engine.history.of(about.context, about.call)) + ", but "
-                            + group.describe(jobRank) + " left the job without making that call");
+        String here = context == null ? "rank " + engine.rank : context.group.describe(engine.rank);
+        String there = context == null ? "rank " + jobRank : context.group.describe(jobRank);
+        String place = context == null ? "something since closed" : context.title();
+        String message = about.ordinal == POINT
+                ? there + " left the job without receiving the message from " + here + " with tag " + about.call
+                        + " on " + place
+                : "call " + about.call + " of " + place + ": " + here + " called "
+                        + remembered(engine.history.of(about.context, about.call)) + ", but " + there
+                        + " left the job without making that call";
+        if (context == null) {
+            engine.groups.mismatchInForgotten(message);
+        } else {
+            engine.groups.mismatch(context.group, message);
         }
+    }
+
+    /// The communicator `id` if a dispute on it is open, which it can be after the communicator has been forgotten.
+    @Nullable
+    Group inDispute(long id) {
+        return disputes.stream()
+                .map(dispute -> dispute.context.group)
+                .filter(group -> group.context.id == id)
+                .findFirst()
+                .orElse(null);
     }
 
     /// Whether a mismatch has been seen and not yet reported.
@@ -85,23 +104,49 @@ final class Inquiries {
         query(jobRank, execution.context, execution.call, 0, 0);
     }
 
-    /// It names the communicator too, since the peer may not have made the plan that the call belongs to.
-    private void query(int jobRank, Context context, long call, int flag, int fingerprint) {
-        byte[] communicator = Payloads.encode(out -> out.writeLong(context.group.context.id));
-        engine.outbox.sendBytes(jobRank, header.set(Kinds.QUERY, context.id, call, flag, fingerprint), communicator);
+    /// Asks `jobRank` whether it still takes part in the point-to-point calls of `group`.
+    void askIfClosed(int jobRank, Group group) {
+        query(jobRank, group.context, 0, POINT, 0);
     }
 
-    void onQuery(int asker, Header query, long communicatorId) {
-        Context communicator = engine.groups.find(communicatorId);
-        if (communicator == null ? engine.groups.isDisowned(communicatorId) : communicator.group.failure != null) {
-            // The asker is about to hear of the failure, which says more.
+    private void query(int jobRank, Context context, long call, int flag, int fingerprint) {
+        byte[] lineage = Payloads.encode(Query.about(context, jobRank)::write);
+        engine.outbox.sendBytes(jobRank, header.set(Kinds.QUERY, context.id, call, flag, fingerprint), lineage);
+    }
+
+    void onQuery(int asker, Header query, Query lineage) {
+        Failure failure = engine.groups.failureOf(lineage.communicator());
+        if (failure != null) {
+            // That says more. The asker will mostly have heard, but not if it had closed or not yet created it.
+            header.set(Kinds.ABORT, lineage.communicator(), 0, 0, 0);
+            engine.outbox.sendBytes(asker, header, Payloads.encode(failure::write));
             return;
         }
-        byte[] answer = Payloads.encode(answer(asker, query, communicator)::write);
-        engine.outbox.sendBytes(asker, header.set(Kinds.ANSWER, query.context, query.call, query.ordinal, 0), answer);
+        Answer answer = query.ordinal == POINT ? answerIfClosed(lineage) : answer(asker, query, lineage);
+        header.set(Kinds.ANSWER, query.context, query.call, query.ordinal, 0);
+        engine.outbox.sendBytes(asker, header, Payloads.encode(answer::write));
     }
 
-    private Answer answer(int asker, Header query, @Nullable Context communicator) {
+    /// A closed communicator starts no more sends, and one that is gone takes no more messages either.
+    private Answer answerIfClosed(Query lineage) {
+        Context communicator = engine.groups.find(lineage.communicator());
+        Standing standing = communicator != null && communicator.closed ? Standing.CLOSED : Standing.RUNNING;
+        return new Answer(isGone(lineage) ? Standing.FINISHED : standing, null, 0, "");
+    }
+
+    /// Whether a context that this rank does not hold will never be made here.
+    private boolean isGone(Query lineage) {
+        Context communicator = engine.groups.find(lineage.communicator());
+        if (communicator == null) {
+            return !engine.groups.isExpected(lineage.origin());
+        }
+        // A call that runs in the place of the plan's creation asks for itself, and learns more.
+        return lineage.madeBy() != Context.NO_PLAN
+                && lineage.madeBy() < communicator.nextCall
+                && running(communicator.id, lineage.madeBy()) == null;
+    }
+
+    private Answer answer(int asker, Header query, Query lineage) {
         Context context = engine.groups.find(query.context);
         Execution running = running(query.context, query.call);
         if (running != null) {
@@ -114,9 +159,12 @@ final class Inquiries {
             past = past == null && query.ordinal == DISPUTED ? engine.history.withFingerprint(query.fingerprint) : past;
             return new Answer(Standing.FINISHED, past, Answer.UNKNOWN, "");
         }
-        Context nearest = context != null ? context : communicator;
+        Context nearest = context != null ? context : engine.groups.find(lineage.communicator());
         if (engine.membership.isLeaving() || (nearest != null && nearest.closed)) {
             return new Answer(Standing.CLOSED, null, 0, engine.membership.isLeaving() ? "left the job" : "closed it");
+        }
+        if (context == null && isGone(lineage)) {
+            return new Answer(Standing.CLOSED, null, 0, "closed it, or failed to create it,");
         }
         return new Answer(Standing.NOT_ENTERED, null, 0, engine.activity());
     }
@@ -126,6 +174,13 @@ final class Inquiries {
             List.copyOf(disputes).stream()
                     .filter(dispute -> dispute.context.id == about.context && dispute.source == peer)
                     .forEach(dispute -> settle(dispute, answer.signature()));
+            return;
+        }
+        if (about.ordinal == POINT) {
+            Context communicator = engine.groups.find(about.context);
+            if (communicator != null && answer.standing() != Standing.RUNNING) {
+                engine.mailboxes.onClosed(communicator.group, peer, answer.standing() == Standing.FINISHED);
+            }
             return;
         }
         Execution execution = running(about.context, about.call);
@@ -191,8 +246,13 @@ final class Inquiries {
         if (difference != null) {
             engine.groups.mismatch(group, execution.context.describe(execution.call) + ": " + difference);
         } else if (answer.standing() == Standing.CLOSED) {
-            if (execution.busyPeers().noneMatch(busy -> busy == peer)) {
+            if (execution.busyPeers().noneMatch(busy -> busy == peer)
+                    || execution.early.find(note -> note.source == jobRank, false) != null) {
                 // It may have done its part so long ago that it has forgotten; if not, whoever needs it will ask.
+                return;
+            }
+            if (inDispute(group.context.id) != null) {
+                // The dispute is about to fail the communicator, and says more.
                 return;
             }
             String message = execution.describe() + ": " + group.describe(jobRank) + " " + answer.instead()

@@ -39,7 +39,7 @@ final class Kinds {
     static final int ROLL_CALL = 16;
     /// Lists plans of a communicator that has failed, for ranks that hold messages for them but never made them.
     static final int DEAD_PLANS = 17;
-    /// Says that the sender is leaving with a message for the call that the header names, whose plan it never made.
+    /// Says that the sender is leaving with a message for the call that the header names, whose context it lacks.
     static final int UNCLAIMED = 18;
 
     private Kinds() {}

@@ -5,10 +5,12 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Header;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ final class Mailboxes {
         final ArrayDeque<PointCall> posted = new ArrayDeque<>();
         final ArrivalQueue unexpected = new ArrivalQueue();
     }
+
+    private record Asked(Group group, int jobRank) {}
 
     private final Engine engine;
     private final Long2ObjectHashMap<Mailbox> byContext = new Long2ObjectHashMap<>();
@@ -103,7 +107,7 @@ final class Mailboxes {
         Context context = engine.groups.find(message.context);
         if (context != null && (context.closed || context.group.failure != null)) {
             refuse(context.group, message);
-        } else if (context == null && engine.groups.isDisowned(message.context)) {
+        } else if (context == null && !engine.groups.mayKeep(message, true)) {
             engine.wire.discard(message);
         } else {
             mailbox(message.context).unexpected.addLast(engine.arrivals.keep(message, payload, offset));
@@ -140,11 +144,14 @@ final class Mailboxes {
     /// Drops a message that nobody can receive any more, which is a mismatch unless its communicator has failed.
     private void refuse(Group group, Arrival message) {
         engine.wire.discard(message);
+        unreceived(group, message.source, engine.rank, message.call);
+    }
+
+    private void unreceived(Group group, int sender, int receiver, long tag) {
         engine.groups.mismatch(
                 group,
-                group.describe(engine.rank) + " closed communicator " + group.name
-                        + " without receiving the message from " + group.describe(message.source) + " with tag "
-                        + message.call);
+                group.describe(receiver) + " closed communicator " + group.name + " without receiving the message from "
+                        + group.describe(sender) + " with tag " + tag);
     }
 
     void end(PointCall call, @Nullable Failure failure) {
@@ -192,44 +199,98 @@ final class Mailboxes {
         }
     }
 
+    /// Hands back, as this rank leaves, the messages for communicators that it does not hold.
+    void returnUnclaimed() {
+        for (long context : byContext.keySet().stream().sorted().toList()) {
+            ArrivalQueue unexpected = mailbox(context).unexpected;
+            if (!unexpected.isEmpty()) {
+                engine.inquiries.returnUnclaimed(unexpected.first(), true);
+                drop(context);
+            }
+        }
+    }
+
     void fail(Group group, Failure failure) {
         close(group);
         byContext.remove(group.context.id);
         pending().stream().filter(call -> call.group() == group).forEach(call -> end(call, failure));
     }
 
-    /// Fails the receives whose senders have all left, and logs the calls that are slow.
+    /// Fails the receives whose senders have all gone, asks the peers of the calls that stall, and logs the slow ones.
     void look(long now, long slowNanos) {
         if (pending.isEmpty()) {
             return;
         }
+        Set<Asked> asked = new HashSet<>();
         for (PointCall call : pending()) {
-            int deserter = call.sends() || call.envelope != null ? Engine.ANY : deserter(call);
-            if (deserter != Engine.ANY) {
-                String message =
-                        call.describe() + ": " + call.group().describe(deserter) + " left the job without sending";
-                engine.groups.fail(call.group(), new Failure(Failure.Kind.DEATH, deserter, message, null));
-            } else if (call.stall == null) {
-                call.stall = new Stall(now, now);
-            } else if (!call.stall.logged && now - call.stall.since >= slowNanos) {
-                call.stall.logged = true;
-                Watch.log(call.group().describe(engine.rank) + " has waited " + (now - call.stall.since) / 1_000_000
-                        + " ms for " + call.describe());
+            failIfDeserted(call);
+            Group group = call.group();
+            Stall stall = call.stall;
+            if (stall == null || group.failure != null) {
+                call.stall = new Stall(now);
+                continue;
+            }
+            if (stall.isTimeToAsk(now)) {
+                stall.noteAsked(now);
+                // One peer that is still there is reason enough to wait.
+                awaited(call)
+                        .filter(peer -> call.sends() ? !engine.membership.hasLeft(peer) : maySend(group, peer))
+                        .limit(1)
+                        .filter(peer -> !engine.outbox.isBackedUp(peer) && asked.add(new Asked(group, peer)))
+                        .forEach(peer -> engine.inquiries.askIfClosed(peer, group));
+            }
+            if (!stall.logged && now - stall.since >= slowNanos) {
+                stall.logged = true;
+                Watch.log(group.describe(engine.rank) + " has waited " + (now - stall.since) / 1_000_000 + " ms for "
+                        + call.describe());
             }
         }
     }
 
-    /// A rank that has left, if all that could send to `receive` have; else [Engine#ANY].
-    private int deserter(PointCall receive) {
-        Group group = receive.group();
-        int[] senders = receive.peer != Engine.ANY
-                ? new int[] {receive.peer}
-                : Arrays.stream(group.jobRanks, group.firstAddressee(), group.jobRanks.length)
-                        .filter(member -> member != engine.rank)
-                        .toArray();
-        return senders.length > 0 && Arrays.stream(senders).allMatch(engine.membership::hasLeft)
-                ? senders[0]
-                : Engine.ANY;
+    /// Takes the answer of a peer that has closed `group`. One that has `forgotten` it no longer refuses its messages.
+    void onClosed(Group group, int jobRank, boolean forgotten) {
+        boolean news = !group.closedBy.get(jobRank);
+        group.closedBy.set(jobRank);
+        List<PointCall> calls = pending.stream().filter(call -> call.group() == group).toList();
+        for (PointCall call : calls) {
+            if (forgotten && call.sends() && call.peer == jobRank) {
+                unreceived(group, engine.rank, jobRank, call.tag);
+            }
+            failIfDeserted(call);
+        }
+        if (news && group.failure == null) {
+            calls.stream()
+                    .filter(call -> call.peer == Engine.ANY)
+                    .flatMapToInt(this::awaited)
+                    .filter(peer -> maySend(group, peer))
+                    .findFirst()
+                    .ifPresent(next -> engine.inquiries.askIfClosed(next, group));
+        }
+    }
+
+    private void failIfDeserted(PointCall call) {
+        Group group = call.group();
+        if (call.sends() || awaited(call).anyMatch(peer -> maySend(group, peer))) {
+            return;
+        }
+        awaited(call).findFirst().ifPresent(deserter -> {
+            String message = call.describe() + ": " + group.describe(deserter)
+                    + (engine.membership.hasLeft(deserter) ? " left the job" : " closed it") + " without sending";
+            engine.groups.fail(group, new Failure(Failure.Kind.DEATH, deserter, message, null));
+        });
+    }
+
+    private boolean maySend(Group group, int jobRank) {
+        return !engine.membership.hasLeft(jobRank) && !group.closedBy.get(jobRank);
+    }
+
+    /// The other ranks of the job that could end the wait of a call that has not met its message.
+    private IntStream awaited(PointCall call) {
+        Group group = call.group();
+        IntStream peers = call.peer != Engine.ANY
+                ? IntStream.of(call.peer)
+                : Arrays.stream(group.jobRanks, group.firstAddressee(), group.jobRanks.length);
+        return peers.filter(peer -> peer != engine.rank && call.envelope == null);
     }
 
     private Mailbox mailbox(long context) {

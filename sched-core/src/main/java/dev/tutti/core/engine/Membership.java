@@ -1,6 +1,7 @@
 package dev.tutti.core.engine;
 
 import dev.tutti.core.transport.Header;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
@@ -60,7 +61,14 @@ final class Membership {
         onDeath(new Failure(Failure.Kind.DEATH, jobRank, "rank " + jobRank + " " + why, cause));
     }
 
-    void onDeath(Failure death) {
+    void onNewsOfDeath(Failure death) throws IOException {
+        if (death.rank < 0 || death.rank >= deaths.length) {
+            throw new IOException("the job has no rank " + death.rank);
+        }
+        onDeath(death);
+    }
+
+    private void onDeath(Failure death) {
         int victim = death.rank;
         if (deaths[victim] != null) {
             return;
@@ -96,9 +104,10 @@ final class Membership {
         engine.mailboxes.pending().forEach(this::abandon);
         engine.groups.all().forEach(engine.groups::close);
         for (Execution unstarted : engine.calls.unstarted()) {
-            engine.inquiries.returnUnclaimed(unstarted.early.first());
+            engine.inquiries.returnUnclaimed(unstarted.early.first(), false);
             engine.calls.dropWaiting(unstarted);
         }
+        engine.mailboxes.returnUnclaimed();
         tellAll(Kinds.LEAVE);
     }
 

@@ -31,7 +31,20 @@ final class Payloads {
     }
 
     static DataInput open(View payload, long offset, int length) {
-        return new DataInputStream(new ByteArrayInputStream(copy(payload, offset, length)));
+        return open(copy(payload, offset, length));
+    }
+
+    static DataInput open(byte[] payload) {
+        return new DataInputStream(new ByteArrayInputStream(payload));
+    }
+
+    static <T extends Enum<T>> T readConstant(DataInput in, Class<T> type) throws IOException {
+        String name = in.readUTF();
+        try {
+            return Enum.valueOf(type, name);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("no " + type.getSimpleName() + " is called " + name, e);
+        }
     }
 
     static byte[] copy(View payload, long offset, int length) {

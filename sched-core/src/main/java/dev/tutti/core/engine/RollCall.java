@@ -24,6 +24,9 @@ final class RollCall {
     @Nullable
     Group group;
 
+    /// The call that created the communicator, as the members that are present have named it.
+    long origin;
+
     private final Membership membership;
     private final int rank;
     private final BitSet members = new BitSet();

@@ -2,13 +2,12 @@ package dev.tutti.core.engine;
 
 import dev.tutti.core.RankFailedException;
 import dev.tutti.core.transport.Header;
+import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.SequencedSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /// Runs the [RollCall]s behind `shrink`. Their frames belong to no call, so they pass where a communicator has failed.
 final class RollCalls {
     private static final Signature SHRINK = Signature.of("shrink");
-    private static final int REMEMBERED = 256;
     private static final int RANKS_LOGGED = 16;
 
     // What a frame says, as its ordinal.
@@ -25,23 +23,27 @@ final class RollCalls {
     private static final int EXCUSED = 2;
 
     /// Roll calls are numbered apart from calls, since ranks have made different numbers of those when they fail.
-    private record Key(long context, long number) {}
+    private record Key(long context, long number) {
+        /// The id of the survivors' communicator, and its origin.
+        long child(Group group) {
+            return group.context.derive(-1 - number, 1);
+        }
+    }
 
     private final Engine engine;
     private final long slowNanos;
     private final Map<Key, RollCall> open = new HashMap<>();
-    private final SequencedSet<Key> declined = new LinkedHashSet<>();
 
     RollCalls(Engine engine, long slowNanos) {
         this.engine = engine;
         this.slowNanos = slowNanos;
     }
 
-    /// Waits for the agreement. It is called without the lock.
+    /// Waits for the agreement, and leaves its communicator expected. It is called without the lock.
     Survivors take(Group group, long timeoutNanos) {
         Key key = engine.progress.locked(() -> enter(group));
         long start = engine.pacing.nanoTime();
-        Stall stall = new Stall(start, start);
+        Stall stall = new Stall(start);
         @Nullable Survivors[] agreed = new Survivors[1];
         try {
             engine.progress.awaitUntil(
@@ -53,7 +55,10 @@ final class RollCalls {
                     },
                     timeoutNanos);
         } catch (RuntimeException e) {
-            engine.progress.runLocked(() -> decline(key));
+            engine.progress.runLocked(() -> {
+                decline(key);
+                engine.groups.stopExpecting(key.child(group));
+            });
             throw e;
         }
         return Objects.requireNonNull(agreed[0]);
@@ -64,16 +69,15 @@ final class RollCalls {
             throw new IllegalStateException("communicator " + group.name + " is closed");
         }
         Key key = new Key(group.context.id, group.rollCalls++);
-        if (declined.contains(key)) {
-            throw leftOut(group);
-        }
+        engine.groups.expect(key.child(group));
         if (group.failure == null) {
             // A peer that makes another call in its place must hear of the mismatch.
             engine.calls.skip(group.context, SHRINK);
         }
         rollCall(key).enter(group);
-        tellAll(group, key, PRESENT, new BitSet());
-        declineHopeless();
+        for (int member : group.jobRanks) {
+            tell(member, key, PRESENT, Payloads.encode(out -> out.writeLong(group.originAt(member))));
+        }
         return key;
     }
 
@@ -86,7 +90,7 @@ final class RollCalls {
             throw new IllegalStateException("the job was closed during the shrink of communicator " + group.name);
         }
         RollCall rollCall = rollCall(key);
-        BitSet list = rollCall.advance(own -> tellAll(group, key, LIST, own));
+        BitSet list = rollCall.advance(own -> speak(group, key, own));
         if (list == null) {
             logIfSlow(rollCall, group, stall);
             return null;
@@ -99,7 +103,7 @@ final class RollCalls {
         if (failure != null && failure.kind == Failure.Kind.ABORT) {
             failure.known();
         }
-        return new Survivors(group.context.derive(-1 - key.number, 1), list);
+        return new Survivors(key.child(group), list);
     }
 
     private RankFailedException leftOut(Group group) {
@@ -119,12 +123,11 @@ final class RollCalls {
         }
     }
 
-    void onFrame(int peer, Header frame, byte[] payload) {
+    void onFrame(int peer, Header frame, byte[] payload) throws IOException {
         Key key = new Key(frame.context, frame.call);
         RollCall rollCall = open.get(key);
-        if (frame.ordinal == PRESENT && declined.contains(key)) {
-            tell(peer, key, EXCUSED, new byte[0]);
-        } else if (frame.ordinal == PRESENT) {
+        if (frame.ordinal == PRESENT) {
+            rollCall(key).origin = Payloads.open(payload).readLong();
             rollCall(key).present.set(peer);
             declineHopeless();
         } else if (rollCall != null && frame.ordinal == LIST) {
@@ -134,17 +137,19 @@ final class RollCalls {
         }
     }
 
-    /// Excuses this rank from the roll calls that it will never enter: it has closed their communicator, or never got
-    /// it because the call that made it failed here, as it must have if this rank is already shrinking another.
+    /// Excuses this rank from the roll calls that it will never enter: it has given up on them, has closed their
+    /// communicator, or will never get that.
     void declineHopeless() {
         if (open.isEmpty()) {
             return;
         }
-        boolean shrinking = activities().findAny().isPresent();
         for (Key key : List.copyOf(open.keySet())) {
+            RollCall rollCall = rollCall(key);
             Context context = engine.groups.find(key.context);
-            boolean hopeless = context == null ? shrinking || engine.groups.isDisowned(key.context) : context.closed;
-            if (hopeless && rollCall(key).group == null) {
+            boolean hopeless = context == null
+                    ? !engine.groups.isExpected(rollCall.origin)
+                    : context.closed || key.number < context.group.rollCalls;
+            if (hopeless && rollCall.group == null) {
                 decline(key);
             }
         }
@@ -153,10 +158,6 @@ final class RollCalls {
     /// Tells those that are present; the others are told when they come.
     private void decline(Key key) {
         RollCall rollCall = open.remove(key);
-        declined.add(key);
-        if (declined.size() > REMEMBERED) {
-            declined.removeFirst();
-        }
         if (rollCall != null && !engine.membership.isLeaving() && !engine.membership.isExpelled()) {
             rollCall.present.stream().forEach(peer -> tell(peer, key, EXCUSED, new byte[0]));
         }
@@ -177,10 +178,10 @@ final class RollCalls {
         return open.computeIfAbsent(key, _ -> new RollCall(engine.membership, engine.rank));
     }
 
-    private void tellAll(Group group, Key key, int what, BitSet list) {
+    private void speak(Group group, Key key, BitSet list) {
         byte[] payload = list.toByteArray();
         for (int member : group.jobRanks) {
-            tell(member, key, what, payload);
+            tell(member, key, LIST, payload);
         }
     }
 

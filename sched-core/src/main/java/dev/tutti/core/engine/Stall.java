@@ -5,8 +5,10 @@ import java.util.TreeMap;
 
 /// What is known about a call that has been pending for a while.
 final class Stall {
+    private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
+
     final long since;
-    long nextQuery;
+    private long nextQuery;
     /// Whether all ranks have been asked about it, for the log.
     boolean surveyed;
 
@@ -14,8 +16,17 @@ final class Stall {
     /// What each rank that has not entered the call is doing instead, by its rank in the job.
     final SortedMap<Integer, String> absent = new TreeMap<>();
 
-    Stall(long since, long nextQuery) {
+    Stall(long since) {
         this.since = since;
-        this.nextQuery = nextQuery;
+        nextQuery = since;
+    }
+
+    boolean isTimeToAsk(long now) {
+        return now - nextQuery >= 0;
+    }
+
+    /// The older a call is, the more rarely its peers are asked.
+    void noteAsked(long now) {
+        nextQuery = now + Math.min(now - since, LONGEST_PAUSE_NANOS);
     }
 }

@@ -12,7 +12,7 @@ public final class Survivors {
         this.jobRanks = jobRanks;
     }
 
-    /// The id for their new communicator.
+    /// The id for their new communicator, and its origin, which is expected until [Engine#stopExpecting].
     public long id() {
         return id;
     }

@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 final class Watch {
     static final long PERIOD_NANOS = 50_000_000;
 
-    private static final long LONGEST_PAUSE_NANOS = 1_000_000_000;
     private static final int CALLS_PER_LOOK = 64;
     private static final int VERTICES_LOGGED = 8;
 
@@ -43,15 +42,15 @@ final class Watch {
     private boolean examine(Execution execution, long now) {
         Stall stall = execution.stall;
         if (stall == null) {
-            execution.stall = new Stall(now, now);
+            execution.stall = new Stall(now);
             return false;
         }
         long age = now - stall.since;
         boolean slow = age >= slowNanos && !stall.logged;
-        if (!slow && now - stall.nextQuery < 0) {
+        if (!slow && !stall.isTimeToAsk(now)) {
             return false;
         }
-        stall.nextQuery = now + Math.min(age, LONGEST_PAUSE_NANOS);
+        stall.noteAsked(now);
         Group group = execution.group();
         IntStream peers = execution.busyPeers();
         if (slow && stall.surveyed) {

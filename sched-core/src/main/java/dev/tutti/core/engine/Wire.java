@@ -5,6 +5,7 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Exposure;
 import dev.tutti.core.transport.Header;
 import dev.tutti.core.transport.Transport;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -149,7 +150,7 @@ final class Wire {
     }
 
     /// Takes a frame that belongs to a transfer.
-    void onFrame(int peer, Header frame, View payload, long offset, int bytes) {
+    void onFrame(int peer, Header frame, View payload, long offset, int bytes) throws IOException {
         State expected = switch (frame.kind) {
             case Kinds.DATA -> State.FETCHING;
             case Kinds.CONFIRMED -> State.CONFIRMING;
@@ -176,9 +177,9 @@ final class Wire {
         }
     }
 
-    private void takePiece(Transfer transfer, View payload, long offset, int bytes) {
+    private void takePiece(Transfer transfer, View payload, long offset, int bytes) throws IOException {
         if (bytes > transfer.bytes - transfer.done) {
-            throw new IllegalArgumentException("a piece of " + bytes + " bytes overruns its message");
+            throw new IOException("a piece of " + bytes + " bytes overruns its message");
         }
         if (advance(transfer, payload, offset, bytes) && transfer.done == transfer.bytes) {
             finish(transfer);
