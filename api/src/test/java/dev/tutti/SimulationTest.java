@@ -105,6 +105,57 @@ class SimulationTest {
         assertEquals(predicted, (double) result.elapsed().toNanos() / 1e9, 0.01 * predicted);
     }
 
+    /// Two ranks swap 8,000 bytes in 18.016 us, and each adds them at 1 GB/s; a lone rank copies them at 2 GB/s.
+    @Test
+    void copiesAndReductionsCostWhatTheNetworkSays() {
+        Network network = Network.of(Platform.flat(2, Link.of(1e9, 5e-6)))
+                .withReduceBytesPerSecond(1e9)
+                .withCopyBytesPerSecond(2e9);
+        Tutti.Body sum = comm -> comm.with(Options.defaults().withAlgorithm(Collective.ALLREDUCE, "recursive-doubling"))
+                .allreduce(Buf.of(new double[1000]), Buf.of(new double[1000]), Op.SUM);
+        Simulation two = Simulation.of(2).withNetwork(network);
+        assertEquals(ofNanos(26_016), Tutti.simulate(two, sum).elapsed());
+        assertEquals(
+                ofNanos(42_016), Tutti.simulate(two.withStraggler(1, 3), sum).elapsed());
+        assertEquals(
+                ofNanos(4_000),
+                Tutti.simulate(Simulation.of(1).withNetwork(network), sum).elapsed());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"recursive-doubling,0,6000", "ring,0,600000", "halving-doubling,65536,6000", "star,65536,60000"})
+    void withThemTooTheEngineTakesAsLongAsThePrediction(String name, long eagerBytes, int count) {
+        Network network = Network.of(Platform.flat(6, Link.of(1e9, 2e-6)))
+                .withEagerBytes(eagerBytes)
+                .withReduceBytesPerSecond(5e8)
+                .withCopyBytesPerSecond(1e9);
+        Simulation simulation = Simulation.of(6)
+                .withNetwork(network)
+                .withOptions(Options.defaults().withAlgorithm(Collective.ALLREDUCE, name));
+        SimulationResult result = Tutti.simulate(simulation, comm -> {
+            double[] sums = new double[count];
+            comm.allreduce(Buf.of(IntStream.range(0, count).asDoubleStream().toArray()), Buf.of(sums), Op.SUM);
+            assertArrayEquals(
+                    IntStream.range(0, count).mapToDouble(i -> 6.0 * i).toArray(), sums);
+        });
+        GlobalCall call =
+                GlobalCall.of(Collective.ALLREDUCE, Hosts.blocked(6, 1)).withCount(count);
+        double predicted = network.predict(
+                        call, Catalogue.standard().force(call.at(0), name).algorithm())
+                .seconds();
+        assertEquals(predicted, (double) result.elapsed().toNanos() / 1e9, 0.01 * predicted);
+    }
+
+    @Test
+    void aCallThatFailsDuringAReductionLeavesLaterOnesAlone() {
+        Network slow = Network.of(Platform.flat(3, Link.of(1e9, 5e-6))).withReduceBytesPerSecond(1e3);
+        Tutti.simulate(Simulation.of(3).withNetwork(slow).withDeathAt(2, ofSeconds(1)), comm -> {
+            Communicator pair = comm.split(comm.rank() / 2, 0);
+            assertThrows(RankFailedException.class, () -> comm.allreduce(Buf.of(new double[1000]), Op.SUM));
+            assertEquals(3.0, pair.allreduce(comm.rank() + 1.0, Op.SUM));
+        });
+    }
+
     @Test
     void callsGoOnWhileTheirRanksCompute() {
         Tutti.simulate(Simulation.of(6).withRendezvousOnly(), comm -> {

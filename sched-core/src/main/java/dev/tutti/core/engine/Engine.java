@@ -34,6 +34,7 @@ public final class Engine {
     final int rank;
     final Pacing pacing;
     final @Nullable Observer observer;
+    final @Nullable Charges charges;
     /// The ranks whose frames are ignored.
     final boolean[] dead;
 
@@ -65,6 +66,7 @@ public final class Engine {
         rank = transport.rank();
         pacing = transport.pacing();
         observer = settings.observer();
+        charges = Charges.of(pacing.processor());
         dead = new boolean[size];
         scratch = new ScratchPool(settings.scratchPoolBytes());
         history = new History(settings.history());

@@ -393,6 +393,9 @@ final class Execution extends Operation {
     }
 
     private void retire(int v, Step step) {
+        if (engine.charges != null && engine.charges.holdsBack(this, v, step)) {
+            return;
+        }
         if (engine.observer != null && step.receives()) {
             int ordinal = stages == null ? step.ordinal : step.ordinal + stages.received(step.peer);
             engine.observer.received(context.group.jobRanks[step.peer], contextId, call, ordinal, step.bytes);

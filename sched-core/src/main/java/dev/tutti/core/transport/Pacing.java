@@ -2,6 +2,7 @@ package dev.tutti.core.transport;
 
 import java.util.concurrent.Executor;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// The engine's only source of time, idling and threads, so that a simulated transport can own all three.
 /// The engine never holds its lock while it calls [#idle] or [#yieldPoint].
@@ -31,6 +32,11 @@ public interface Pacing {
 
     /// Runs the completion of futures, and so users' callbacks, on neither the calling thread nor the background one.
     Executor callbacks();
+
+    /// What charges for copies and reductions, or null if they take only the time that they really do.
+    default @Nullable Processor processor() {
+        return null;
+    }
 
     /// Ends the background duty, lets the callbacks finish, and leaves no thread.
     void stop();

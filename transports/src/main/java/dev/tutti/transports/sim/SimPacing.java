@@ -1,17 +1,21 @@
 package dev.tutti.transports.sim;
 
 import dev.tutti.core.transport.Pacing;
+import dev.tutti.core.transport.Processor;
+import dev.tutti.network.Network;
 import dev.tutti.transports.flow.Timeline;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// One simulated rank's processor: its clock, its waiting and computing, its background duty and its death.
-public final class SimPacing implements Pacing {
+public final class SimPacing implements Pacing, Processor {
     /// Ticks in a nanosecond.
     public static final long NANOSECOND = 1000;
 
@@ -27,6 +31,7 @@ public final class SimPacing implements Pacing {
     private final int rank;
     private final List<Strand> waiters = new ArrayList<>(1);
     private final List<Strand> computing = new ArrayList<>(1);
+    private final Queue<Runnable> finishedWork = new ArrayDeque<>(1);
     private @Nullable IntSupplier duty;
     private long alarm = Timeline.NEVER;
     private long pollingSince = -1;
@@ -110,7 +115,7 @@ public final class SimPacing implements Pacing {
     private boolean hasWork() {
         boolean retry = retries > 0;
         retries -= retry ? 1 : 0;
-        return hasMail || retry;
+        return hasMail || retry || !finishedWork.isEmpty();
     }
 
     /// Only the earliest alarm is on the timeline: a waiter that it wakes too soon sets its own again.
@@ -171,6 +176,40 @@ public final class SimPacing implements Pacing {
         return busyUntil - timeline.now();
     }
 
+    @Override
+    public @Nullable Processor processor() {
+        Network network = world.scenario.network();
+        return Double.isFinite(Math.min(network.copyBytesPerSecond(), network.reduceBytesPerSecond())) ? this : null;
+    }
+
+    @Override
+    public boolean charge(long bytes, boolean reduces, Runnable done) {
+        Network network = world.scenario.network();
+        long wait = occupy(
+                Timeline.ticks(bytes / (reduces ? network.reduceBytesPerSecond() : network.copyBytesPerSecond())));
+        if (wait == 0) {
+            return false;
+        }
+        world.after(wait, () -> {
+            if (!dead) {
+                finishedWork.add(done);
+            }
+            world.noteProgress();
+            stir();
+        });
+        return true;
+    }
+
+    /// Tells the engine, which is polling, of one copy or reduction whose time has passed. Returns false if none has.
+    boolean reportWork() {
+        if (finishedWork.isEmpty()) {
+            return false;
+        }
+        finishedWork.remove().run();
+        wakeWaiters();
+        return true;
+    }
+
     Strand living() {
         Strand self = baton.claim();
         if (dead) {
@@ -218,6 +257,7 @@ public final class SimPacing implements Pacing {
 
     void die() {
         dead = true;
+        finishedWork.clear();
         wakeWaiters();
         computing.forEach(baton::wake);
         computing.clear();

@@ -209,6 +209,9 @@ public final class SimTransport implements Transport {
     @Override
     public int poll(FrameSink sink) {
         world.baton.claim();
+        if (!closed && pacing.reportWork()) {
+            return 1;
+        }
         if (ready.isEmpty()) {
             return 0;
         }
