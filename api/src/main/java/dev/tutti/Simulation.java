@@ -14,8 +14,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// The setting of a simulated job: its size, seed, network and faults. Immutable: each `with` method returns a changed
-/// copy. [Tutti#simulate(Simulation, Tutti.Body)] runs it.
+/// The setting of a simulated job: its size, seed, network and faults. Immutable, and safe to share between threads:
+/// each `with` method returns a changed copy, or throws an [IllegalArgumentException] for a value out of range.
+/// [Tutti#simulate(Simulation, Tutti.Body)] runs it, any number of times.
 ///
 /// ```java
 /// Simulation rough = Simulation.of(8).withSeed(42).withRandomDelays(Duration.ofMillis(1)).withRendezvousOnly();
@@ -25,30 +26,38 @@ public final class Simulation {
     private static final Link DEFAULT_LINK = Link.of(1e9, 5e-6);
     private static final Duration LONGEST = Duration.ofDays(100);
 
+    /// Changed only before a simulation holds it, whose final field then publishes it to all threads.
+    private static final class Details {
+        long seed;
+
+        @Nullable
+        Network network;
+
+        Options options = Options.defaults();
+        long maxDelay;
+        boolean rendezvousOnly;
+        boolean traced;
+        List<Fault> faults = List.of();
+    }
+
     private final int ranks;
+    private final Details details;
 
-    // Not final, so that a copy can be changed before anyone sees it.
-    private long seed;
-    private @Nullable Network network;
-    private Options options = Options.defaults();
-    private long maxDelay;
-    private boolean rendezvousOnly;
-    private boolean traced;
-    private List<Fault> faults = List.of();
-
-    private Simulation(int ranks) {
+    private Simulation(int ranks, Details details) {
         this.ranks = ranks;
+        this.details = details;
     }
 
     /// A job of 1 to 4,096 ranks with seed 0 and no faults. Each rank has a host, joined to one switch by a link of
     /// 1 GB/s and 5 µs.
     public static Simulation of(int ranks) {
         Require.within(ranks, 1, MOST_RANKS, "ranks");
-        return new Simulation(ranks);
+        return new Simulation(ranks, new Details());
     }
 
     /// Lets `duration` of virtual time pass on the calling rank, while its started calls go on. On any other transport
-    /// it does nothing, since the work itself takes the time there.
+    /// it does nothing, since the work itself takes the time there. In a simulation, only the rank's own thread and
+    /// the callbacks on its futures may call this and [#now].
     public static void compute(Communicator comm, Duration duration) {
         ticks(duration, "duration");
         if (pacingOf(comm) instanceof SimPacing pacing) {
@@ -72,7 +81,6 @@ public final class Simulation {
     }
 
     /// On this network. Ranks go to its first hosts, in the shortest runs that fit, or by [Options#withLayout].
-    /// Its rates of copying and reducing are for predictions only.
     public Simulation withNetwork(Network value) {
         return with(copy -> copy.network = Require.given(value, "network"));
     }
@@ -98,7 +106,8 @@ public final class Simulation {
         return plus(new Fault.LateStart(rank(rank), ticks(delay, "the delay")));
     }
 
-    /// With a rank whose [computations][#compute] and message overheads take `factor` times as long.
+    /// With a rank whose [computations][#compute], message overheads, copies and reductions take
+    /// `factor` times as long.
     public Simulation withStraggler(int rank, double factor) {
         return plus(new Fault.Straggler(rank(rank), slowdown(factor)));
     }
@@ -130,14 +139,15 @@ public final class Simulation {
 
     /// The seed.
     public long seed() {
-        return seed;
+        return details.seed;
     }
 
     Options options() {
-        return options;
+        return details.options;
     }
 
     Scenario scenario(Options complete) {
+        Network network = details.network;
         int room = network == null ? ranks : network.platform().hosts();
         Hosts hosts = complete.get(Setting.LAYOUT).orElseGet(() -> Hosts.blocked(ranks, Math.ceilDiv(ranks, room)));
         if (hosts.ranks() != ranks) {
@@ -148,8 +158,14 @@ public final class Simulation {
                     "the layout has " + hosts.count() + " hosts, but the platform has " + room);
         }
         Network costs = network != null ? network : Network.of(Platform.flat(ranks, DEFAULT_LINK));
-        boolean unbuffered = rendezvousOnly || complete.get(Setting.RENDEZVOUS_ONLY);
-        return new Scenario(hosts, unbuffered ? costs.withEagerBytes(0) : costs, seed, maxDelay, faults, traced);
+        boolean unbuffered = details.rendezvousOnly || complete.get(Setting.RENDEZVOUS_ONLY);
+        return new Scenario(
+                hosts,
+                unbuffered ? costs.withEagerBytes(0) : costs,
+                details.seed,
+                details.maxDelay,
+                details.faults,
+                details.traced);
     }
 
     private int rank(int rank) {
@@ -171,27 +187,28 @@ public final class Simulation {
     }
 
     private Simulation plus(Fault fault) {
-        return with(copy ->
-                copy.faults = Stream.concat(faults.stream(), Stream.of(fault)).toList());
+        return with(copy -> copy.faults =
+                Stream.concat(copy.faults.stream(), Stream.of(fault)).toList());
     }
 
-    private Simulation with(Consumer<Simulation> change) {
-        Simulation copy = new Simulation(ranks);
-        copy.seed = seed;
-        copy.network = network;
-        copy.options = options;
-        copy.maxDelay = maxDelay;
-        copy.rendezvousOnly = rendezvousOnly;
-        copy.traced = traced;
-        copy.faults = faults;
+    private Simulation with(Consumer<Details> change) {
+        Details copy = new Details();
+        copy.seed = details.seed;
+        copy.network = details.network;
+        copy.options = details.options;
+        copy.maxDelay = details.maxDelay;
+        copy.rendezvousOnly = details.rendezvousOnly;
+        copy.traced = details.traced;
+        copy.faults = details.faults;
         change.accept(copy);
-        return copy;
+        return new Simulation(ranks, copy);
     }
 
+    /// The size, seed and delays, for people to read.
     @Override
     public String toString() {
-        return "simulation of " + ranks + (ranks == 1 ? " rank" : " ranks") + " with seed " + seed
-                + (rendezvousOnly ? ", rendezvous only" : "")
-                + (maxDelay > 0 ? ", delays up to " + maxDelay / SimPacing.NANOSECOND + " ns" : "");
+        return "simulation of " + ranks + (ranks == 1 ? " rank" : " ranks") + " with seed " + details.seed
+                + (details.rendezvousOnly ? ", rendezvous only" : "")
+                + (details.maxDelay > 0 ? ", delays up to " + details.maxDelay / SimPacing.NANOSECOND + " ns" : "");
     }
 }

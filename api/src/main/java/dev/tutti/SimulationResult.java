@@ -7,7 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/// What a simulated job took and sent. Joining and leaving it take none of this time. Immutable.
+/// What a simulated job took and sent. Joining and leaving it take none of this time. Immutable, and safe to
+/// share between threads.
 public final class SimulationResult {
     private final World.Outcome outcome;
 
@@ -46,6 +47,7 @@ public final class SimulationResult {
         return outcome.trace();
     }
 
+    /// The messages, the time and the hash, for people to read.
     @Override
     public String toString() {
         return messages() + " messages in " + elapsed().toNanos() + " ns, trace " + Long.toHexString(traceHash());

@@ -16,6 +16,7 @@ public sealed interface CatalogueEntry permits PresetEntry, SelectorEntry, UserE
     /// An algorithm of your own, which is offered only calls on communicators of kind `comm`.
     ///
     /// @param name letters, digits and `-_:.`
+    /// @throws IllegalArgumentException if the name has anything else
     static CatalogueEntry of(
             Collective collective, String name, Algorithm algorithm, CommKind comm, String description) {
         if (!AlgorithmName.isWord(name)) {
@@ -42,7 +43,8 @@ public sealed interface CatalogueEntry permits PresetEntry, SelectorEntry, UserE
     /// The communicators that it runs on.
     CommKind comm();
 
-    /// Its generator, such as `tree`; `dispatch` for a selector and `user` for a registered algorithm.
+    /// Its generator, such as `tree`; `dispatch` for a selector and `user` for a registered algorithm. Later
+    /// versions may add families, and likewise [#needs()].
     String family();
 
     /// Its stated preconditions, such as `pow2`. [Algorithm#declines] tells whether a call meets them.

@@ -32,7 +32,8 @@ public final class Choice {
         return candidates;
     }
 
-    /// The rules that applied, who declined and why, and what was chosen, a line for each.
+    /// The rules that applied, who declined and why, and what was chosen, a line for each. It is for people to read,
+    /// and its wording may change.
     public String explanation() {
         return steps.stream().map(Step::toString).collect(Collectors.joining("\n"));
     }

@@ -2,7 +2,7 @@ package dev.tutti.algorithms;
 
 import java.util.Locale;
 
-/// The communicators on which an algorithm runs.
+/// The communicators on which an algorithm runs. Later versions may add constants.
 public enum CommKind {
     /// Within one group.
     INTRA,

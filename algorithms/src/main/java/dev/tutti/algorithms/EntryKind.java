@@ -2,7 +2,7 @@ package dev.tutti.algorithms;
 
 import java.util.Locale;
 
-/// What a name in the catalogue stands for.
+/// What a name in the catalogue stands for. Later versions may add constants.
 public enum EntryKind {
     /// A pattern of messages.
     ALGORITHM,

@@ -56,7 +56,7 @@ public final class Rules {
         return rules == defaults().rules;
     }
 
-    /// Tutti's own rules, which settle every call.
+    /// Tutti's own rules, which settle every call. What they choose may change from one version to the next.
     public static Rules defaults() {
         return Defaults.RULES;
     }
@@ -124,13 +124,15 @@ public final class Rules {
 
     /// These rules for a job on `transport` (`threads`, `shm`, `tcp` or `sim`), whose ranks do or do not outnumber
     /// their cores. All ranks must pass the same values. Until then no condition on the transport holds, and ranks
-    /// count as having a core each.
+    /// count as having a core each. A job does this itself; call it to see what such a job would choose.
+    ///
+    /// @throws IllegalArgumentException if the transport is unknown
     public Rules on(String transport, boolean oversubscribed) {
         return new Rules(rules, new Environment(Environment.transportNamed(transport), oversubscribed));
     }
 
-    /// A hash by which ranks can tell that they hold the same rules. It is the same in every JVM, and ignores comments,
-    /// spacing, letter case, units and [#on].
+    /// A hash by which ranks can tell that they hold the same rules. It is the same in every JVM that runs this
+    /// version, and ignores comments, spacing, letter case, units and [#on].
     public long fingerprint() {
         long hash = 0;
         for (Rule rule : rules) {

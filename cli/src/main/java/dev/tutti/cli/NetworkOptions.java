@@ -11,7 +11,7 @@ final class NetworkOptions {
             names = "--eager-bytes",
             paramLabel = "B",
             description = "The size from which a message waits for its receive (default: ${DEFAULT-VALUE}).")
-    long eagerBytes = Network.DEFAULT_EAGER_BYTES;
+    long eagerBytes = 64 * 1024;
 
     @Option(
             names = "--header-bytes",

@@ -1,8 +1,11 @@
 package dev.tutti.network;
 
-/// The speed of a network link, and how messages share it. Immutable.
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The speed of a network link, and how messages share it. Immutable, and safe to share between threads.
 public final class Link {
-    /// Which messages compete for a link's bandwidth.
+    /// Which messages compete for a link's bandwidth. Later versions may add constants.
     public enum Sharing {
         /// Those that go the same way: SimGrid's `SPLITDUPLEX`.
         DUPLEX,
@@ -28,6 +31,8 @@ public final class Link {
     }
 
     /// A link with a positive bandwidth and a latency of zero or more, both finite.
+    ///
+    /// @throws IllegalArgumentException if either is out of range
     public static Link of(double bytesPerSecond, double latencySeconds, Sharing sharing) {
         if (!(bytesPerSecond > 0) || Double.isInfinite(bytesPerSecond)) {
             throw new IllegalArgumentException("a bandwidth must be positive and finite, not " + bytesPerSecond);
@@ -35,7 +40,7 @@ public final class Link {
         if (!(latencySeconds >= 0) || Double.isInfinite(latencySeconds)) {
             throw new IllegalArgumentException("a latency must be finite and not negative, not " + latencySeconds);
         }
-        return new Link(bytesPerSecond, latencySeconds, sharing);
+        return new Link(bytesPerSecond, latencySeconds, Objects.requireNonNull(sharing, "sharing"));
     }
 
     /// The bandwidth.
@@ -53,6 +58,21 @@ public final class Link {
         return sharing;
     }
 
+    /// Whether `other` is a link with the same bandwidth, latency and sharing.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Link link
+                && Double.compare(bytesPerSecond, link.bytesPerSecond) == 0
+                && Double.compare(latencySeconds, link.latencySeconds) == 0
+                && sharing == link.sharing;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(bytesPerSecond, latencySeconds, sharing);
+    }
+
+    /// The three values, for people to read.
     @Override
     public String toString() {
         return bytesPerSecond + " B/s, " + latencySeconds + " s, " + sharing;

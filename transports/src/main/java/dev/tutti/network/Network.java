@@ -3,39 +3,45 @@ package dev.tutti.network;
 import dev.tutti.core.schedule.Algorithm;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.transports.predict.Replay;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// A platform, and what messages cost on it. Immutable: each `with` method returns a changed copy.
+/// A platform, and what messages cost on it. Immutable, and safe to share between threads: each `with` method
+/// returns a changed copy, or throws an [IllegalArgumentException] for a value out of range.
 ///
 /// A message first waits for the latency of its route, using no bandwidth, and then flows. Flows share links max-min
 /// fairly. Overheads, copies and reductions take turns on their rank's one processor.
 public final class Network {
-    /// The size from which a message waits for its receive, unless [#withEagerBytes] sets another.
-    public static final long DEFAULT_EAGER_BYTES = 64 * 1024;
+    /// Changed only before a network holds it, whose final field then publishes it to all threads.
+    private static final class Costs {
+        long eagerBytes = 64 * 1024;
+        int headerBytes = 16;
+        double overheadSeconds;
+        double copyBytesPerSecond = Double.POSITIVE_INFINITY;
+        double reduceBytesPerSecond = Double.POSITIVE_INFINITY;
 
-    // Not final, so that a copy can be changed before anyone sees it.
-    private Platform platform;
-    private long eagerBytes = DEFAULT_EAGER_BYTES;
-    private int headerBytes = 16;
-    private double overheadSeconds;
-    private double copyBytesPerSecond = Double.POSITIVE_INFINITY;
-    private double reduceBytesPerSecond = Double.POSITIVE_INFINITY;
-    private @Nullable Link withinHost;
+        @Nullable
+        Link withinHost;
+    }
 
-    private Network(Platform platform) {
-        this.platform = platform;
+    private final Platform platform;
+    private final Costs costs;
+
+    private Network(Platform platform, Costs costs) {
+        this.platform = Objects.requireNonNull(platform, "platform");
+        this.costs = costs;
     }
 
     /// `platform` with messages under 64 KiB sent eagerly, headers of 16 bytes, and processors that take no time.
     public static Network of(Platform platform) {
-        return new Network(platform);
+        return new Network(platform, new Costs());
     }
 
     /// The same costs on another platform.
     public Network withPlatform(Platform other) {
-        return with(copy -> copy.platform = other);
+        return new Network(other, costs);
     }
 
     /// A message with less payload than this leaves at once, which completes its send. Any other starts when its
@@ -72,7 +78,7 @@ public final class Network {
     /// With one such link in each host, for the messages between its ranks. Without it they take the platform's
     /// loopback route or, if it has none, go at 10 GB/s each with no latency.
     public Network withinHost(Link link) {
-        return with(copy -> copy.withinHost = link);
+        return with(copy -> copy.withinHost = Objects.requireNonNull(link, "link"));
     }
 
     private static void require(boolean holds, String rule, Number value) {
@@ -81,16 +87,16 @@ public final class Network {
         }
     }
 
-    private Network with(Consumer<Network> change) {
-        Network copy = new Network(platform);
-        copy.eagerBytes = eagerBytes;
-        copy.headerBytes = headerBytes;
-        copy.overheadSeconds = overheadSeconds;
-        copy.copyBytesPerSecond = copyBytesPerSecond;
-        copy.reduceBytesPerSecond = reduceBytesPerSecond;
-        copy.withinHost = withinHost;
+    private Network with(Consumer<Costs> change) {
+        Costs copy = new Costs();
+        copy.eagerBytes = costs.eagerBytes;
+        copy.headerBytes = costs.headerBytes;
+        copy.overheadSeconds = costs.overheadSeconds;
+        copy.copyBytesPerSecond = costs.copyBytesPerSecond;
+        copy.reduceBytesPerSecond = costs.reduceBytesPerSecond;
+        copy.withinHost = costs.withinHost;
         change.accept(copy);
-        return copy;
+        return new Network(platform, copy);
     }
 
     /// The hosts and links.
@@ -100,36 +106,37 @@ public final class Network {
 
     /// See [#withEagerBytes].
     public long eagerBytes() {
-        return eagerBytes;
+        return costs.eagerBytes;
     }
 
     /// See [#withHeaderBytes].
     public int headerBytes() {
-        return headerBytes;
+        return costs.headerBytes;
     }
 
     /// See [#withOverheadSeconds].
     public double overheadSeconds() {
-        return overheadSeconds;
+        return costs.overheadSeconds;
     }
 
     /// See [#withCopyBytesPerSecond]; infinite if copies are free.
     public double copyBytesPerSecond() {
-        return copyBytesPerSecond;
+        return costs.copyBytesPerSecond;
     }
 
     /// See [#withReduceBytesPerSecond]; infinite if reductions are free.
     public double reduceBytesPerSecond() {
-        return reduceBytesPerSecond;
+        return costs.reduceBytesPerSecond;
     }
 
     /// See [#withinHost(Link)].
     public Optional<Link> linkWithinHost() {
-        return Optional.ofNullable(withinHost);
+        return Optional.ofNullable(costs.withinHost);
     }
 
     /// Times one call from its schedules alone, with all ranks starting together. The call's hosts are the
-    /// platform's first, and those of a high group follow. Large calls are built on the common pool.
+    /// platform's first, and those of a high group follow. Large calls are built on the common pool, so `algorithm`
+    /// must be safe to call from several threads.
     ///
     /// @throws IllegalArgumentException if the algorithm declines the call, the platform is too small for it, or
     ///     its schedules would not fit in the heap
@@ -140,10 +147,25 @@ public final class Network {
 
     /// As [#predict], and tells `observer` of every send, on the calling thread.
     public Prediction predict(GlobalCall call, Algorithm algorithm, SendObserver observer) {
-        return new Prediction(Replay.run(this, call, algorithm, observer));
+        return new Prediction(Replay.run(this, call, algorithm, Objects.requireNonNull(observer, "observer")));
     }
 
-    /// Hears of the sends of a predicted call. Those of one process come in the order in which it builds them.
+    /// The platform and the costs, for people to read.
+    @Override
+    public String toString() {
+        return platform + ", eager under " + costs.eagerBytes + " B, header " + costs.headerBytes + " B"
+                + (costs.overheadSeconds > 0 ? ", overhead " + costs.overheadSeconds + " s" : "")
+                + rate("copies", costs.copyBytesPerSecond)
+                + rate("reductions", costs.reduceBytesPerSecond)
+                + (costs.withinHost == null ? "" : ", within a host " + costs.withinHost);
+    }
+
+    private static String rate(String work, double bytesPerSecond) {
+        return Double.isFinite(bytesPerSecond) ? ", " + work + " at " + bytesPerSecond + " B/s" : "";
+    }
+
+    /// Hears of the sends of a predicted call, on the thread that asked for the prediction. Those of one process come
+    /// in the order in which it builds them.
     @FunctionalInterface
     public interface SendObserver {
         /// Process `source` has a send of `bytes` of payload to process `destination`.

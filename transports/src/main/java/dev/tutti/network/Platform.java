@@ -2,14 +2,13 @@ package dev.tutti.network;
 
 import dev.tutti.transports.topology.Topology;
 import java.nio.file.Path;
+import java.util.Objects;
 
-/// Hosts, numbered from 0, and the links between them. Immutable; any thread may use it.
+/// Hosts, numbered from 0, and the links between them. Immutable, and safe to share between threads.
 ///
-/// The factories wire and route their clusters as SimGrid does.
+/// The factories wire and route their clusters as SimGrid does, and keep none of the arrays that they are given.
+/// They throw an [IllegalArgumentException] for a shape that is impossible, or has more than 1,048,576 hosts.
 public sealed interface Platform permits Topology {
-    /// The greatest number of hosts.
-    int MAX_HOSTS = 1 << 20;
-
     /// Each host has a link of its own to an ideal switch, so a message crosses two links.
     static Platform flat(int hosts, Link link) {
         return Topology.flat(hosts, link, null);
@@ -17,7 +16,7 @@ public sealed interface Platform permits Topology {
 
     /// As [#flat(int, Link)], but every message also crosses the one `backbone`.
     static Platform flat(int hosts, Link link, Link backbone) {
-        return Topology.flat(hosts, link, backbone);
+        return Topology.flat(hosts, link, Objects.requireNonNull(backbone, "backbone"));
     }
 
     /// A fat tree with destination-mod-k routing. From the hosts upwards, a switch of level i + 1 has `children[i]`
@@ -49,6 +48,8 @@ public sealed interface Platform permits Topology {
     int hosts();
 
     /// The name of a host.
+    ///
+    /// @throws IllegalArgumentException if there is no such host
     String hostName(int host);
 
     /// The sum of the latencies on the way between two different hosts.

@@ -4,7 +4,7 @@ import dev.tutti.transports.flow.Timeline;
 import dev.tutti.transports.predict.Replay;
 import java.util.Arrays;
 
-/// How long one call takes on a [Network]. Immutable.
+/// How long one call takes on a [Network]. Immutable, and safe to share between threads.
 public final class Prediction {
     private final Replay.Outcome outcome;
 
@@ -18,7 +18,13 @@ public final class Prediction {
     }
 
     /// The time until one process has finished.
+    ///
+    /// @throws IllegalArgumentException if the call has no such process
     public double secondsOf(int process) {
+        int processes = outcome.finishes().length;
+        if (process < 0 || process >= processes) {
+            throw new IllegalArgumentException("process " + process + " is not within 0.." + (processes - 1));
+        }
         return Timeline.seconds(outcome.finishes()[process]);
     }
 
@@ -27,11 +33,12 @@ public final class Prediction {
         return outcome.messages();
     }
 
-    /// The payload of all messages.
+    /// The payload of all messages, without their headers.
     public long bytes() {
         return outcome.bytes();
     }
 
+    /// The time and the totals, for people to read.
     @Override
     public String toString() {
         return seconds() + " s, " + messages() + " messages, " + bytes() + " bytes";

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One line of a batch file. A field that is null counts as absent.
 record Question(JsonNode line) {
+    private static final int MOST_RANKS = 1 << 20;
     private static final List<String> FIELDS = List.of(
             "id",
             "collective",
@@ -54,8 +55,8 @@ record Question(JsonNode line) {
             throw new IllegalArgumentException("the field 'ranks' is missing");
         }
         int ranks = small("ranks", 0);
-        if (ranks < 1 || ranks > Platform.MAX_HOSTS) {
-            throw new IllegalArgumentException("ranks must be 1 to " + Platform.MAX_HOSTS + ", not " + ranks);
+        if (ranks < 1 || ranks > MOST_RANKS) {
+            throw new IllegalArgumentException("ranks must be 1 to " + MOST_RANKS + ", not " + ranks);
         }
         return ranks;
     }

@@ -1,7 +1,6 @@
 package dev.tutti.transports.topology;
 
 import dev.tutti.network.Link;
-import dev.tutti.network.Platform;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Set;
@@ -53,8 +52,8 @@ final class ClusterTag {
                 throw new IllegalArgumentException("'" + range + "' is not a number or a range, such as 0-15");
             }
             count += last - ends[0] + 1L;
-            if (count > Platform.MAX_HOSTS) {
-                throw new IllegalArgumentException("a platform has at most " + Platform.MAX_HOSTS + " hosts");
+            if (count > Topology.MAX_HOSTS) {
+                throw new IllegalArgumentException("a platform has at most " + Topology.MAX_HOSTS + " hosts");
             }
             int repeated = seen.nextSetBit(ends[0]);
             if (repeated >= 0 && repeated <= last) {

@@ -1,7 +1,6 @@
 package dev.tutti.transports.topology;
 
 import dev.tutti.network.Link;
-import dev.tutti.network.Platform;
 import dev.tutti.transports.topology.ListedZone.Routing;
 import dev.tutti.transports.topology.Zone.Leg;
 import java.nio.file.Path;
@@ -183,8 +182,8 @@ final class PlatformReader {
     }
 
     private void addHosts(List<Point> more) {
-        if (hosts.size() + more.size() > Platform.MAX_HOSTS) {
-            refuse("a platform has at most " + Platform.MAX_HOSTS + " hosts");
+        if (hosts.size() + more.size() > Topology.MAX_HOSTS) {
+            refuse("a platform has at most " + Topology.MAX_HOSTS + " hosts");
         }
         hosts.addAll(more);
     }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The one kind of [Platform]: the hosts of nested zones. See there for the factories.
 public final class Topology implements Platform {
+    static final int MAX_HOSTS = 1 << 20;
+
     /// SimGrid's default loopback.
     private static final Link MEMORY = Link.of(10e9, 0, Link.Sharing.FAT_PIPE);
 
@@ -53,7 +55,7 @@ public final class Topology implements Platform {
     }
 
     private static Topology of(String name, Wiring wiring, Link link) {
-        var links = new Cluster.Links(link, null, null);
+        var links = new Cluster.Links(Objects.requireNonNull(link, "link"), null, null);
         Cluster cluster = new Cluster(name, null, Cable.ZONE + 1, wiring, links, host -> "host-" + host);
         return new Topology(name, hostsOf(cluster));
     }

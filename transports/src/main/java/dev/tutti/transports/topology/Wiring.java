@@ -1,7 +1,5 @@
 package dev.tutti.transports.topology;
 
-import dev.tutti.network.Platform;
-
 /// The shape of a cluster. Routes are computed, so a million hosts take no more room than two.
 interface Wiring {
     int hosts();
@@ -17,8 +15,8 @@ interface Wiring {
                 throw new IllegalArgumentException("the " + what + " must be positive, not " + factor);
             }
             product *= factor;
-            if (product > Platform.MAX_HOSTS) {
-                throw new IllegalArgumentException("the " + what + " come to more than " + Platform.MAX_HOSTS);
+            if (product > Topology.MAX_HOSTS) {
+                throw new IllegalArgumentException("the " + what + " come to more than " + Topology.MAX_HOSTS);
             }
         }
         return (int) product;
