@@ -26,9 +26,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.bcast(buffer, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void bcast(int root) {
-        calls.bcast(root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void bcast() {
+        calls.bcast();
     }
 
     /// Collects each rank's `send` in the root's `recv`, which holds an equal block for each rank.
@@ -42,9 +43,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.gather(buffer, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void gather(int root) {
-        calls.gather(root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void gather() {
+        calls.gather();
     }
 
     /// Collects each rank's `send` in its block of the root's `recv`.
@@ -62,9 +64,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.gatherv(recv, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void gatherv(int root) {
-        calls.gatherv(root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void gatherv() {
+        calls.gatherv();
     }
 
     /// Deals out the root's `send`, which holds an equal block for each rank, into their `recv`.
@@ -78,9 +81,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.scatter(buffer, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void scatter(int root) {
-        calls.scatter(root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void scatter() {
+        calls.scatter();
     }
 
     /// Deals out the blocks of the root's `send` into each rank's `recv`.
@@ -98,9 +102,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.scatterv(recv, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void scatterv(int root) {
-        calls.scatterv(root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void scatterv() {
+        calls.scatterv();
     }
 
     /// Collects each rank's `send` in every rank's `recv`, which holds an equal block for each rank.
@@ -167,9 +172,10 @@ abstract sealed class BlockingCollectives extends PointToPoint permits Nonblocki
         calls.reduce(buffer, op, root);
     }
 
-    /// The form with no buffer, for a rank of an inter-communicator whose `root` is [Communicator#PROC_NULL].
-    public void reduce(Op op, int root) {
-        calls.reduce(op, root);
+    /// For the other ranks of the root's group on an inter-communicator: no buffer, and the root is
+    /// [Communicator#PROC_NULL].
+    public void reduce(Op op) {
+        calls.reduce(op);
     }
 
     /// Combines the ranks' `send`, element by element, into every rank's `recv`. The same view may be given twice.

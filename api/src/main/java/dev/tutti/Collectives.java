@@ -6,8 +6,9 @@ import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import org.jspecify.annotations.Nullable;
 
-/// The 22 collectives in a form that yields an `R`: a [Plan] from [Communicator#plans()], or an [Explanation] from
-/// [Communicator#explain()]. Each method takes the arguments of the blocking call of its name, and checks them alike.
+/// The 22 collectives in a form that yields an `R`: a plan from [Communicator#plans()], or an [Explanation] from
+/// [Communicator#explain()]. Each method takes the arguments of the blocking call of its name, and checks them alike,
+/// but touches no buffer. The threading rules are those of the communicator.
 ///
 /// @param <R> what a call yields
 public sealed class Collectives<R> permits Plans {
@@ -24,229 +25,229 @@ public sealed class Collectives<R> permits Plans {
         rootHere = inter ? Communicator.ROOT : dispatcher.peers.rank();
     }
 
-    /// See [Communicator#barrier()].
+    /// See [Communicator.barrier][Communicator#barrier()].
     public R barrier() {
         return call(Collective.BARRIER, Marker.NONE, Marker.NONE, null, 0);
     }
 
-    /// See [Communicator#bcast(Buf,int)].
+    /// See [Communicator.bcast][Communicator#bcast(Buf,int)].
     public R bcast(Buf buffer, int root) {
         return root == rootHere
                 ? call(Collective.BCAST, buffer, Marker.NONE, null, root)
                 : fromRoot(Collective.BCAST, Marker.NONE, buffer, root);
     }
 
-    /// See [Communicator#bcast(int)].
-    public R bcast(int root) {
-        return fromRoot(Collective.BCAST, Marker.NONE, Marker.NONE, root);
+    /// See [Communicator.bcast][Communicator#bcast()].
+    public R bcast() {
+        return fromRoot(Collective.BCAST, Marker.NONE, Marker.NONE, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#gather(Buf,Buf,int)].
+    /// See [Communicator.gather][Communicator#gather(Buf,Buf,int)].
     public R gather(@Nullable Buf send, @Nullable Buf recv, int root) {
         return toRoot(Collective.GATHER, send, recv, null, root);
     }
 
-    /// See [Communicator#gather(Buf,int)].
+    /// See [Communicator.gather][Communicator#gather(Buf,int)].
     public R gather(Buf buffer, int root) {
         return toRoot(Collective.GATHER, root == rootHere ? Marker.IN_PLACE : buffer, buffer, null, root);
     }
 
-    /// See [Communicator#gather(int)].
-    public R gather(int root) {
-        return toRoot(Collective.GATHER, Marker.NONE, Marker.NONE, null, root);
+    /// See [Communicator.gather][Communicator#gather()].
+    public R gather() {
+        return toRoot(Collective.GATHER, Marker.NONE, Marker.NONE, null, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#gatherv(Buf,Blocks,int)].
+    /// See [Communicator.gatherv][Communicator#gatherv(Buf,Blocks,int)].
     public R gatherv(@Nullable Buf send, @Nullable Blocks recv, int root) {
         return toRoot(Collective.GATHERV, send, recv, null, root);
     }
 
-    /// See [Communicator#gatherv(Buf,int)].
+    /// See [Communicator.gatherv][Communicator#gatherv(Buf,int)].
     public R gatherv(Buf send, int root) {
         return toRoot(Collective.GATHERV, send, Marker.NONE, null, root);
     }
 
-    /// See [Communicator#gatherv(Blocks,int)].
+    /// See [Communicator.gatherv][Communicator#gatherv(Blocks,int)].
     public R gatherv(Blocks recv, int root) {
         return toRoot(Collective.GATHERV, Marker.IN_PLACE, recv, null, root);
     }
 
-    /// See [Communicator#gatherv(int)].
-    public R gatherv(int root) {
-        return toRoot(Collective.GATHERV, Marker.NONE, Marker.NONE, null, root);
+    /// See [Communicator.gatherv][Communicator#gatherv()].
+    public R gatherv() {
+        return toRoot(Collective.GATHERV, Marker.NONE, Marker.NONE, null, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#scatter(Buf,Buf,int)].
+    /// See [Communicator.scatter][Communicator#scatter(Buf,Buf,int)].
     public R scatter(@Nullable Buf send, @Nullable Buf recv, int root) {
         return fromRoot(Collective.SCATTER, send, recv, root);
     }
 
-    /// See [Communicator#scatter(Buf,int)].
+    /// See [Communicator.scatter][Communicator#scatter(Buf,int)].
     public R scatter(Buf buffer, int root) {
         return fromRoot(Collective.SCATTER, buffer, root == rootHere ? Marker.IN_PLACE : buffer, root);
     }
 
-    /// See [Communicator#scatter(int)].
-    public R scatter(int root) {
-        return fromRoot(Collective.SCATTER, Marker.NONE, Marker.NONE, root);
+    /// See [Communicator.scatter][Communicator#scatter()].
+    public R scatter() {
+        return fromRoot(Collective.SCATTER, Marker.NONE, Marker.NONE, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#scatterv(Blocks,Buf,int)].
+    /// See [Communicator.scatterv][Communicator#scatterv(Blocks,Buf,int)].
     public R scatterv(@Nullable Blocks send, @Nullable Buf recv, int root) {
         return fromRoot(Collective.SCATTERV, send, recv, root);
     }
 
-    /// See [Communicator#scatterv(Blocks,int)].
+    /// See [Communicator.scatterv][Communicator#scatterv(Blocks,int)].
     public R scatterv(Blocks send, int root) {
         return fromRoot(Collective.SCATTERV, send, Marker.IN_PLACE, root);
     }
 
-    /// See [Communicator#scatterv(Buf,int)].
+    /// See [Communicator.scatterv][Communicator#scatterv(Buf,int)].
     public R scatterv(Buf recv, int root) {
         return fromRoot(Collective.SCATTERV, Marker.NONE, recv, root);
     }
 
-    /// See [Communicator#scatterv(int)].
-    public R scatterv(int root) {
-        return fromRoot(Collective.SCATTERV, Marker.NONE, Marker.NONE, root);
+    /// See [Communicator.scatterv][Communicator#scatterv()].
+    public R scatterv() {
+        return fromRoot(Collective.SCATTERV, Marker.NONE, Marker.NONE, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#allgather(Buf,Buf)].
+    /// See [Communicator.allgather][Communicator#allgather(Buf,Buf)].
     public R allgather(Buf send, Buf recv) {
         return call(Collective.ALLGATHER, send, recv, null, 0);
     }
 
-    /// See [Communicator#allgather(Buf)].
+    /// See [Communicator.allgather][Communicator#allgather(Buf)].
     public R allgather(Buf buffer) {
         return call(Collective.ALLGATHER, Marker.IN_PLACE, buffer, null, 0);
     }
 
-    /// See [Communicator#allgatherv(Buf,Blocks)].
+    /// See [Communicator.allgatherv][Communicator#allgatherv(Buf,Blocks)].
     public R allgatherv(Buf send, Blocks recv) {
         return call(Collective.ALLGATHERV, send, recv, null, 0);
     }
 
-    /// See [Communicator#allgatherv(Blocks)].
+    /// See [Communicator.allgatherv][Communicator#allgatherv(Blocks)].
     public R allgatherv(Blocks buffer) {
         return call(Collective.ALLGATHERV, Marker.IN_PLACE, buffer, null, 0);
     }
 
-    /// See [Communicator#alltoall(Buf,Buf)].
+    /// See [Communicator.alltoall][Communicator#alltoall(Buf,Buf)].
     public R alltoall(Buf send, Buf recv) {
         return call(Collective.ALLTOALL, send, recv, null, 0);
     }
 
-    /// See [Communicator#alltoall(Buf)].
+    /// See [Communicator.alltoall][Communicator#alltoall(Buf)].
     public R alltoall(Buf buffer) {
         return call(Collective.ALLTOALL, Marker.IN_PLACE, buffer, null, 0);
     }
 
-    /// See [Communicator#alltoallv(Blocks,Blocks)].
+    /// See [Communicator.alltoallv][Communicator#alltoallv(Blocks,Blocks)].
     public R alltoallv(Blocks send, Blocks recv) {
         return call(Collective.ALLTOALLV, send, recv, null, 0);
     }
 
-    /// See [Communicator#alltoallv(Blocks)].
+    /// See [Communicator.alltoallv][Communicator#alltoallv(Blocks)].
     public R alltoallv(Blocks buffer) {
         return call(Collective.ALLTOALLV, Marker.IN_PLACE, buffer, null, 0);
     }
 
-    /// See [Communicator#alltoallw(Blocks,Blocks)].
+    /// See [Communicator.alltoallw][Communicator#alltoallw(Blocks,Blocks)].
     public R alltoallw(Blocks send, Blocks recv) {
         return call(Collective.ALLTOALLW, send, recv, null, 0);
     }
 
-    /// See [Communicator#alltoallw(Blocks)].
+    /// See [Communicator.alltoallw][Communicator#alltoallw(Blocks)].
     public R alltoallw(Blocks buffer) {
         return call(Collective.ALLTOALLW, Marker.IN_PLACE, buffer, null, 0);
     }
 
-    /// See [Communicator#reduce(Buf,Buf,Op,int)].
+    /// See [Communicator.reduce][Communicator#reduce(Buf,Buf,Op,int)].
     public R reduce(@Nullable Buf send, @Nullable Buf recv, Op op, int root) {
         return toRoot(Collective.REDUCE, send, recv, op, root);
     }
 
-    /// See [Communicator#reduce(Buf,Op,int)].
+    /// See [Communicator.reduce][Communicator#reduce(Buf,Op,int)].
     public R reduce(Buf buffer, Op op, int root) {
         return toRoot(Collective.REDUCE, root == rootHere ? Marker.IN_PLACE : buffer, buffer, op, root);
     }
 
-    /// See [Communicator#reduce(Op,int)].
-    public R reduce(Op op, int root) {
-        return toRoot(Collective.REDUCE, Marker.NONE, Marker.NONE, op, root);
+    /// See [Communicator.reduce][Communicator#reduce(Op)].
+    public R reduce(Op op) {
+        return toRoot(Collective.REDUCE, Marker.NONE, Marker.NONE, op, Communicator.PROC_NULL);
     }
 
-    /// See [Communicator#allreduce(Buf,Buf,Op)].
+    /// See [Communicator.allreduce][Communicator#allreduce(Buf,Buf,Op)].
     public R allreduce(Buf send, Buf recv, Op op) {
         return call(Collective.ALLREDUCE, send, recv, op, 0);
     }
 
-    /// See [Communicator#allreduce(Buf,Op)].
+    /// See [Communicator.allreduce][Communicator#allreduce(Buf,Op)].
     public R allreduce(Buf buffer, Op op) {
         return call(Collective.ALLREDUCE, Marker.IN_PLACE, buffer, op, 0);
     }
 
-    /// See [Communicator#reduceScatter(Blocks,Buf,Op)].
+    /// See [Communicator.reduceScatter][Communicator#reduceScatter(Blocks,Buf,Op)].
     public R reduceScatter(Blocks send, Buf recv, Op op) {
         return call(Collective.REDUCE_SCATTER, send, recv, op, 0);
     }
 
-    /// See [Communicator#reduceScatter(Blocks,Op)].
+    /// See [Communicator.reduceScatter][Communicator#reduceScatter(Blocks,Op)].
     public R reduceScatter(Blocks buffer, Op op) {
         return call(Collective.REDUCE_SCATTER, Marker.IN_PLACE, buffer, op, 0);
     }
 
-    /// See [Communicator#reduceScatterBlock(Buf,Buf,Op)].
+    /// See [Communicator.reduceScatterBlock][Communicator#reduceScatterBlock(Buf,Buf,Op)].
     public R reduceScatterBlock(Buf send, Buf recv, Op op) {
         return call(Collective.REDUCE_SCATTER_BLOCK, send, recv, op, 0);
     }
 
-    /// See [Communicator#reduceScatterBlock(Buf,Op)].
+    /// See [Communicator.reduceScatterBlock][Communicator#reduceScatterBlock(Buf,Op)].
     public R reduceScatterBlock(Buf buffer, Op op) {
         return call(Collective.REDUCE_SCATTER_BLOCK, Marker.IN_PLACE, buffer, op, 0);
     }
 
-    /// See [Communicator#scan(Buf,Buf,Op)].
+    /// See [Communicator.scan][Communicator#scan(Buf,Buf,Op)].
     public R scan(Buf send, Buf recv, Op op) {
         return call(Collective.SCAN, send, recv, op, 0);
     }
 
-    /// See [Communicator#scan(Buf,Op)].
+    /// See [Communicator.scan][Communicator#scan(Buf,Op)].
     public R scan(Buf buffer, Op op) {
         return call(Collective.SCAN, Marker.IN_PLACE, buffer, op, 0);
     }
 
-    /// See [Communicator#exscan(Buf,Buf,Op)].
+    /// See [Communicator.exscan][Communicator#exscan(Buf,Buf,Op)].
     public R exscan(Buf send, Buf recv, Op op) {
         return call(Collective.EXSCAN, send, recv, op, 0);
     }
 
-    /// See [Communicator#exscan(Buf,Op)].
+    /// See [Communicator.exscan][Communicator#exscan(Buf,Op)].
     public R exscan(Buf buffer, Op op) {
         return call(Collective.EXSCAN, Marker.IN_PLACE, buffer, op, 0);
     }
 
-    /// See [Communicator#neighborAllgather(Buf,Buf)].
+    /// See [Communicator.neighborAllgather][Communicator#neighborAllgather(Buf,Buf)].
     public R neighborAllgather(Buf send, Buf recv) {
         return call(Collective.NEIGHBOR_ALLGATHER, send, recv, null, 0);
     }
 
-    /// See [Communicator#neighborAllgatherv(Buf,Blocks)].
+    /// See [Communicator.neighborAllgatherv][Communicator#neighborAllgatherv(Buf,Blocks)].
     public R neighborAllgatherv(Buf send, Blocks recv) {
         return call(Collective.NEIGHBOR_ALLGATHERV, send, recv, null, 0);
     }
 
-    /// See [Communicator#neighborAlltoall(Buf,Buf)].
+    /// See [Communicator.neighborAlltoall][Communicator#neighborAlltoall(Buf,Buf)].
     public R neighborAlltoall(Buf send, Buf recv) {
         return call(Collective.NEIGHBOR_ALLTOALL, send, recv, null, 0);
     }
 
-    /// See [Communicator#neighborAlltoallv(Blocks,Blocks)].
+    /// See [Communicator.neighborAlltoallv][Communicator#neighborAlltoallv(Blocks,Blocks)].
     public R neighborAlltoallv(Blocks send, Blocks recv) {
         return call(Collective.NEIGHBOR_ALLTOALLV, send, recv, null, 0);
     }
 
-    /// See [Communicator#neighborAlltoallw(Blocks,Blocks)].
+    /// See [Communicator.neighborAlltoallw][Communicator#neighborAlltoallw(Blocks,Blocks)].
     public R neighborAlltoallw(Blocks send, Blocks recv) {
         return call(Collective.NEIGHBOR_ALLTOALLW, send, recv, null, 0);
     }

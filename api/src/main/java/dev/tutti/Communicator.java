@@ -54,7 +54,7 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
         super(dispatcher);
         this.grid = grid;
         peers = dispatcher.peers;
-        plans = new Plans(dispatcher);
+        plans = new Plans(dispatcher, this);
     }
 
     /// This rank, from 0, within its own group.
@@ -239,7 +239,7 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
         return Allocation.create(dispatcher.job, peers, type, count);
     }
 
-    /// Fails this communicator on all its ranks: their pending and later calls throw an [AbortedException] with
+    /// Fails this communicator on all its ranks: their pending and later calls throw an [dev.tutti.core.AbortedException] with
     /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep
     /// working.
     public void abort(String reason) {

@@ -4,9 +4,9 @@ package dev.tutti;
 enum Form {
     /// It is run to its end. The result is null, or the blocks whose counts were inferred.
     BLOCKING,
-    /// It is started. The result is a [Request].
+    /// It is started. The result is a `Request`.
     NONBLOCKING,
-    /// It is bound to its buffers. The result is a [Plan].
+    /// It is bound to its buffers. The result is a `Plan`.
     PERSISTENT,
     /// It is only compiled. The result is an [Explanation].
     EXPLAINED

@@ -7,6 +7,8 @@ package dev.tutti;
 /// return quickly, and must not call Tutti. One that throws hears no more, and [Job#close()] throws the problem.
 ///
 /// Times are those of the transport: [System#nanoTime()], or virtual nanoseconds in a simulation.
+///
+/// Later versions may add events, as default methods that do nothing.
 public interface Listener {
     /// Makes the listener of each rank.
     @FunctionalInterface

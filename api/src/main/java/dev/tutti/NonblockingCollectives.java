@@ -27,9 +27,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.bcast(buffer, root);
     }
 
-    /// Starts [#bcast(int)].
-    public Request ibcast(int root) {
-        return calls.bcast(root);
+    /// Starts [#bcast()].
+    public Request ibcast() {
+        return calls.bcast();
     }
 
     /// Starts [#gather(Buf,Buf,int)].
@@ -42,9 +42,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.gather(buffer, root);
     }
 
-    /// Starts [#gather(int)].
-    public Request igather(int root) {
-        return calls.gather(root);
+    /// Starts [#gather()].
+    public Request igather() {
+        return calls.gather();
     }
 
     /// Starts [#gatherv(Buf,Blocks,int)].
@@ -62,9 +62,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.gatherv(recv, root);
     }
 
-    /// Starts [#gatherv(int)].
-    public Request igatherv(int root) {
-        return calls.gatherv(root);
+    /// Starts [#gatherv()].
+    public Request igatherv() {
+        return calls.gatherv();
     }
 
     /// Starts [#scatter(Buf,Buf,int)].
@@ -77,9 +77,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.scatter(buffer, root);
     }
 
-    /// Starts [#scatter(int)].
-    public Request iscatter(int root) {
-        return calls.scatter(root);
+    /// Starts [#scatter()].
+    public Request iscatter() {
+        return calls.scatter();
     }
 
     /// Starts [#scatterv(Blocks,Buf,int)].
@@ -97,9 +97,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.scatterv(recv, root);
     }
 
-    /// Starts [#scatterv(int)].
-    public Request iscatterv(int root) {
-        return calls.scatterv(root);
+    /// Starts [#scatterv()].
+    public Request iscatterv() {
+        return calls.scatterv();
     }
 
     /// Starts [#allgather(Buf,Buf)].
@@ -162,9 +162,9 @@ abstract sealed class NonblockingCollectives extends BlockingCollectives permits
         return calls.reduce(buffer, op, root);
     }
 
-    /// Starts [#reduce(Op,int)].
-    public Request ireduce(Op op, int root) {
-        return calls.reduce(op, root);
+    /// Starts [#reduce(Op)].
+    public Request ireduce(Op op) {
+        return calls.reduce(op);
     }
 
     /// Starts [#allreduce(Buf,Buf,Op)].

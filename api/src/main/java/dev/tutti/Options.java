@@ -94,7 +94,7 @@ public final class Options {
     }
 
     /// Limits how long a blocking collective or point-to-point call waits. It then aborts its communicator and throws
-    /// [WaitTimeoutException]. `tutti.callTimeout`; zero, the default, is no limit.
+    /// [dev.tutti.core.WaitTimeoutException]. `tutti.callTimeout`; zero, the default, is no limit.
     public Options withCallTimeout(Duration timeout) {
         return with(Setting.CALL_TIMEOUT, timeout);
     }

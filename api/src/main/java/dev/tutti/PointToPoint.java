@@ -2,11 +2,14 @@ package dev.tutti;
 
 import dev.tutti.core.Buf;
 import dev.tutti.core.Pending;
+import dev.tutti.core.Plan;
+import dev.tutti.core.ReceivePlan;
 import dev.tutti.core.Request;
 import dev.tutti.core.Status;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Envelope;
 import dev.tutti.core.engine.Group;
+import dev.tutti.core.engine.PersistentMessage;
 import dev.tutti.core.memory.Overlap;
 import dev.tutti.core.memory.View;
 import java.util.Optional;
@@ -47,7 +50,7 @@ abstract sealed class PointToPoint permits BlockingCollectives {
     }
 
     /// Receives a message into the start of `buffer`. A message that is longer, or of another element type, is a
-    /// [MismatchException].
+    /// [dev.tutti.core.MismatchException].
     ///
     /// @param source a rank, [Communicator#ANY_SOURCE], or [Communicator#PROC_NULL], which gives an empty message
     ///     at once
@@ -112,6 +115,26 @@ abstract sealed class PointToPoint permits BlockingCollectives {
             outgoing = copy;
         }
         return sendrecv(outgoing, destination, sendTag, buffer, source, recvTag);
+    }
+
+    final Plan planSend(Buf buffer, int destination, int tag, boolean synchronous) {
+        View view = checkSend(buffer, BUFFER, destination, tag);
+        return new PersistentMessage<>(
+                "a send to " + nameOf(destination), group, view, () -> startSend(view, destination, tag, synchronous));
+    }
+
+    final ReceivePlan planReceive(Buf buffer, int source, int tag) {
+        View view = checkReceive(buffer, BUFFER, source, tag);
+        return new PersistentMessage.Receive(
+                "a receive from " + nameOf(source), group, view, () -> startReceive(view, source, tag));
+    }
+
+    private static String nameOf(int peer) {
+        return switch (peer) {
+            case Communicator.PROC_NULL -> "nobody";
+            case Communicator.ANY_SOURCE -> "any rank";
+            default -> "rank " + peer;
+        };
     }
 
     private Request startSend(View buffer, int destination, int tag, boolean synchronous) {

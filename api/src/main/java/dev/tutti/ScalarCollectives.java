@@ -157,6 +157,34 @@ abstract sealed class ScalarCollectives extends NonblockingCollectives permits C
         return cell.values()[Cells.GIVEN];
     }
 
+    /// Returns the `value` of each rank in a new array at the root, and an empty array elsewhere.
+    public int[] gather(int value, int root) {
+        int[] all = new int[gatheredAt(root)];
+        gather(cells().holding(value).given(), Buf.of(all), root);
+        return all;
+    }
+
+    /// Returns the `value` of each rank in a new array at the root, and an empty array elsewhere.
+    public long[] gather(long value, int root) {
+        long[] all = new long[gatheredAt(root)];
+        gather(cells().holding(value).given(), Buf.of(all), root);
+        return all;
+    }
+
+    /// Returns the `value` of each rank in a new array at the root, and an empty array elsewhere.
+    public float[] gather(float value, int root) {
+        float[] all = new float[gatheredAt(root)];
+        gather(cells().holding(value).given(), Buf.of(all), root);
+        return all;
+    }
+
+    /// Returns the `value` of each rank in a new array at the root, and an empty array elsewhere.
+    public double[] gather(double value, int root) {
+        double[] all = new double[gatheredAt(root)];
+        gather(cells().holding(value).given(), Buf.of(all), root);
+        return all;
+    }
+
     /// Returns the `value` of each rank, in a new array.
     public int[] allgather(int value) {
         int[] all = new int[dispatcher.peers.addressees()];
@@ -183,6 +211,11 @@ abstract sealed class ScalarCollectives extends NonblockingCollectives permits C
         double[] all = new double[dispatcher.peers.addressees()];
         allgather(cells().holding(value).given(), Buf.of(all));
         return all;
+    }
+
+    private int gatheredAt(int root) {
+        Peers peers = dispatcher.peers;
+        return root == (peers.isInter() ? Communicator.ROOT : peers.rank()) ? peers.addressees() : 0;
     }
 
     /// The calling thread's cells. Another thread gets new ones, so that two never share them.

@@ -34,7 +34,7 @@ public final class Tutti {
     ///
     /// Each rank has a thread named `tutti-rank-N`. If a body throws, the calls of the other ranks fail, and this
     /// method throws what the body threw, not what the others made of it; a checked exception becomes the cause of
-    /// a [TuttiException]. Interrupting the caller interrupts the ranks.
+    /// a [dev.tutti.core.TuttiException]. Interrupting the caller interrupts the ranks.
     public static void run(Body body) {
         run(Options.defaults(), body);
     }

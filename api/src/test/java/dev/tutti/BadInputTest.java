@@ -38,9 +38,9 @@ class BadInputTest {
         onRankZero(comm -> {
             refused(() -> comm.bcast(ints(1), 3), "root 3", "0..2");
             refused(() -> comm.ireduce(ints(1), Op.SUM, -1), "root -1");
-            refused(() -> comm.plans().gather(Communicator.PROC_NULL), "root", "inter-communicators");
+            refused(() -> comm.plans().gather(), "root", "inter-communicators");
             refused(() -> comm.gathervInferred(ints(1), 7), "root 7");
-            refused(() -> comm.bcast(1), "buffer");
+            refused(() -> comm.bcast(null, 1), "buffer");
             refused(() -> comm.gatherv(ints(1), 0), "recv", "the root");
             refused(() -> comm.gatherv(ints(3).cut(new int[] {1, 1, 1}), 1), "send", "not the root");
             refused(() -> comm.scatterv(ints(1), 0), "send", "the root");

@@ -22,6 +22,35 @@ class ConvenienceFormsTest {
     }
 
     @Test
+    void singleValuesAreGatheredAtTheRootAlone() {
+        Tutti.run(3, comm -> {
+            int rank = comm.rank();
+            assertArrayEquals(rank == 1 ? new int[] {0, 1, 2} : new int[0], comm.gather(rank, 1));
+            assertArrayEquals(rank == 2 ? new long[] {0, 3, 6} : new long[0], comm.gather(3L * rank, 2));
+            assertArrayEquals(rank == 0 ? new float[] {0, 2, 4} : new float[0], comm.gather(2f * rank, 0));
+            assertArrayEquals(rank == 0 ? new double[] {0, 0.5, 1} : new double[0], comm.gather(0.5 * rank, 0));
+
+            Communicator inter = comm.split(rank / 2, rank).interCommunicator(0, comm, rank < 2 ? 2 : 0, 0);
+            int[] got = inter.gather(rank + 7, rank == 2 ? Communicator.ROOT : 0);
+            assertArrayEquals(rank == 2 ? new int[] {7, 8} : new int[0], got);
+            if (rank == 1) {
+                inter.bcast();
+            } else {
+                assertEquals(40, inter.bcast(40 + rank, rank == 0 ? Communicator.ROOT : 0));
+            }
+        });
+    }
+
+    @Test
+    void theFutureOfACallWithAValueHasThatValue() {
+        Tutti.run(3, comm -> {
+            var counted = comm.ialltoallvInferred(Buf.of(new int[] {comm.rank()}).cut(new int[] {0, 0, 1}));
+            int[] got = counted.future().thenApply(all -> all.whole().toIntArray()).join();
+            assertArrayEquals(comm.rank() == 2 ? new int[] {0, 1, 2} : new int[0], got);
+        });
+    }
+
+    @Test
     void scalars() {
         plainAndStrict(4, comm -> {
             int rank = comm.rank();

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 
 /// What an [Inspection] exports to. All but [#JSON] summarise large schedules.
+///
+/// Later versions may add constants.
 public enum Format {
     /// Tables for a terminal.
     TEXT,

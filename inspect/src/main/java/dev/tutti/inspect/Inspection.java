@@ -128,7 +128,7 @@ public final class Inspection {
     }
 
     /// A longest chain of vertices that wait for each other, first to last. A message is its send followed by its
-    /// receive, and the chain has as many as [Cost#depth()] says.
+    /// receive, and the chain has as many as [dev.tutti.core.verify.Cost#depth()] says.
     public List<VertexId> criticalPath() {
         Course course = new Course(call(), schedules());
         return course.criticalPath().stream()

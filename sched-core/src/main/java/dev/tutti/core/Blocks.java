@@ -4,7 +4,7 @@ import dev.tutti.core.memory.BlockTable;
 import java.util.List;
 
 /// One view for each peer, for the `v` and `w` forms of the collectives. Immutable, and like a [Buf] it does not own
-/// its memory. [Buf#cut(int[], int[])] makes one from MPI's counts and displacements.
+/// its memory. `Buf.cut(counts, displacements)` makes one from MPI's counts and displacements.
 public sealed interface Blocks permits BlockTable {
     /// Returns the given views as blocks. They may lie in different memory and differ in element type.
     static Blocks of(Buf... blocks) {

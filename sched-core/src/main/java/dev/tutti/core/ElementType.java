@@ -146,6 +146,7 @@ public final class ElementType {
 
     /// Returns a hash of the repeating sequence of fields, equal in all JVMs. A tuple has the fingerprint of what it
     /// repeats, because ranks may describe the same data as 300 ints or as 100 triples.
+    /// Another version of Tutti may hash differently, so do not store it.
     public int fingerprint() {
         return fingerprint;
     }

@@ -20,6 +20,8 @@ import net.jqwik.api.ShrinkingMode;
 /// The calls are the same in every run, and a failure shrinks to a smallest rank count and length.
 /// Calls that the algorithm declines are skipped, but an
 /// algorithm that declines more than 99 in 100 fails: give it [#calls()] of its own.
+///
+/// Later versions may add properties, as default methods.
 public interface AlgorithmProperties {
     /// The operation that the algorithm performs.
     Collective collective();

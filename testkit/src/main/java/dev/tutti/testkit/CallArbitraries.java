@@ -16,6 +16,8 @@ import net.jqwik.api.Combinators;
 ///
 /// All shrink towards one rank on one host, root 0, count 0, equal blocks, two buffers and a built-in operation. The
 /// rank count and the length are drawn apart from the rest, and every smaller value is tried for each.
+///
+/// Any thread may call these methods.
 public final class CallArbitraries {
     private static final int MOST_RANKS = 17;
     private static final int LONGEST = 40;

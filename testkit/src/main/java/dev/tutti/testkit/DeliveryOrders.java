@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// ```java
 /// List<Integer> sums = DeliveryOrders.agree(Simulation.of(5), 100, comm -> comm.allreduce(comm.rank(), Op.SUM));
 /// ```
+///
+/// Each method returns when its simulations have ended, and several threads may call them at once.
 public final class DeliveryOrders {
     /// Far more than a message takes on the default network, so that whole chains of messages overtake others.
     private static final Duration LONGEST_DELAY = Duration.ofNanos(500_000);

@@ -8,8 +8,9 @@ import java.util.function.LongBinaryOperator;
 
 /// What a collective call leaves in its buffers, worked out on one thread from MPI's definitions, with no schedule.
 ///
-/// Each element is a `long`. A process has the two buffers of its [Call], of the lengths that [Call#lengthOf] gives, so
-/// a call that is in place has only one of them.
+/// Each element is a `long`. A process has the two buffers of its call, of the lengths that
+/// [dev.tutti.core.schedule.Call#lengthOf] gives, so a call that is in place has only one of them. Any thread may use
+/// the model.
 public final class SequentialModel {
     private SequentialModel() {}
 

@@ -162,7 +162,7 @@ final class LiveCall {
         if (collective.isReduction()) {
             arguments.add(own.isBuiltInOp() ? Op.SUM : own.isCommutative() ? COMMUTATIVE : ORDERED);
         }
-        if (collective.isRooted()) {
+        if (collective.isRooted() && own.root() != Communicator.PROC_NULL) {
             arguments.add(own.root());
         }
         return arguments;

@@ -33,13 +33,14 @@ final class Translation {
         Buffer.Base base = Buffer.Base.named(call.fields.word("base"));
         send = given.has("sendbuf") ? new Buffer(base, given.list("sendbuf")) : null;
         recv = given.has("recvbuf") ? new Buffer(base, given.list("recvbuf")) : null;
-        if (!collective.isRooted() || root() != Communicator.PROC_NULL) {
+        boolean takesPart = !collective.isRooted() || root() != Communicator.PROC_NULL;
+        if (takesPart) {
             addBuffers();
         }
         if (op != null) {
             arguments.add(op);
         }
-        if (collective.isRooted()) {
+        if (collective.isRooted() && takesPart) {
             arguments.add(root());
         }
     }

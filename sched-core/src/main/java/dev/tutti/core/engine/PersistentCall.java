@@ -74,6 +74,11 @@ public final class PersistentCall implements Plan {
     }
 
     @Override
+    public String toString() {
+        return "plan for " + routine.signature;
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;

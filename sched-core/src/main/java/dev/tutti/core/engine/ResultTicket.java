@@ -1,6 +1,7 @@
 package dev.tutti.core.engine;
 
 import dev.tutti.core.Pending;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,18 @@ public final class ResultTicket<T> extends Ticket implements Pending<T> {
     @Override
     public T result() {
         await();
-        synchronized (this) {
-            if (value == null) {
-                value = make.get();
-            }
-            return value;
+        return value();
+    }
+
+    @Override
+    public CompletableFuture<T> future() {
+        return super.future().thenApply(_ -> value());
+    }
+
+    private synchronized T value() {
+        if (value == null) {
+            value = make.get();
         }
+        return value;
     }
 }

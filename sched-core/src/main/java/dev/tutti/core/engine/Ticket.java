@@ -98,7 +98,7 @@ public sealed class Ticket extends Completion implements Request permits ResultT
     }
 
     @Override
-    public CompletableFuture<Void> future() {
+    public CompletableFuture<?> future() {
         if (witness != null) {
             throw new IllegalStateException(
                     "a recorded call has no future until it has been awaited or tested: its tape needs that place");
@@ -138,6 +138,13 @@ public sealed class Ticket extends Completion implements Request permits ResultT
             }
             return Collections.nCopies(size, failure() == null ? VertexState.DONE : VertexState.WAITING);
         });
+    }
+
+    @Override
+    public String toString() {
+        String state = !isDone() ? "running" : failure() == null ? "completed" : "failed";
+        Routine latest = routine;
+        return state + " request" + (latest == null ? "" : " for " + latest.signature);
     }
 
     /// Readies a plan's ticket for another round.

@@ -9,6 +9,8 @@ package dev.tutti.core.schedule;
 ///
 /// Peers `0` to `size() - 1` are the rank's own group. On an inter-communicator the other group follows them: see
 /// [#remote(int)].
+///
+/// Immutable, and safe to share between threads.
 public final class Call {
     /// The root argument of the root itself, on an inter-communicator.
     public static final int ROOT = -3;
@@ -234,6 +236,7 @@ public final class Call {
 
     /// Describes a call. Unless told otherwise it has root 0, no blocks, 8-byte elements and a commutative built-in
     /// operation.
+    /// One thread at a time may use a builder.
     public static final class Builder {
         private final Collective collective;
         private final int rank;

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /// MPI's 22 collective operations.
+///
+/// Later versions may add constants.
 public enum Collective {
     /// Nobody leaves before all have entered.
     BARRIER,

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A table of blocks that lie one after another. Regular tables are computed, so their size does not grow with the
 /// number of blocks.
+///
+/// Immutable, and safe to share between threads.
 public final class Counts {
     /// No blocks.
     public static final Counts NONE = uniform(0, 0);

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /// job running. Each `with` method returns a changed copy.
 ///
 /// Processes are numbered from 0. On an inter-communicator the low group comes first, then the high group.
+///
+/// Immutable. Threads may share it if the functions that it was given are pure.
 public final class GlobalCall {
     /// The length of the block that one process sends to another.
     @FunctionalInterface

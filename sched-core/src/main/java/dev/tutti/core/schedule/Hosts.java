@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The layout of a group's ranks on hosts. Hosts are numbered in the order of their lowest ranks, their leaders.
 /// Every query takes constant time, and one instance serves all ranks.
+///
+/// Immutable, and safe to share between threads.
 public final class Hosts {
     /// The tables of a layout that cannot be computed. `members` lists the ranks host by host.
     @SuppressWarnings("ArrayRecordComponent")

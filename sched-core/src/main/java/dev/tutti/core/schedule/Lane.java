@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Limits how many messages or nested calls are under way: each waits for the one added a window before it.
+///
+/// It belongs to the thread that builds the schedule, and is of no use once that is built.
 public final class Lane implements Messaging {
     private final ScheduleBuilder builder;
     private final Wiring wiring;
@@ -11,7 +13,7 @@ public final class Lane implements Messaging {
     /// For each member, the vertices that complete last.
     private final List<int[]> members = new ArrayList<>();
 
-    private final List<ScratchPool> pools = new ArrayList<>();
+    private final List<NestedScratch> pools = new ArrayList<>();
 
     Lane(ScheduleBuilder builder, Wiring wiring, int window) {
         if (window < 1) {
@@ -37,7 +39,7 @@ public final class Lane implements Messaging {
     public void nest(Algorithm algorithm, Call call, Region input, Region output) {
         int place = members.size() % window;
         while (pools.size() <= place) {
-            pools.add(new ScratchPool(wiring));
+            pools.add(new NestedScratch(wiring));
         }
         pools.get(place).takeBackAll();
         int[] gate = gate();

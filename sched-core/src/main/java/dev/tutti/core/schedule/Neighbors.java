@@ -3,6 +3,8 @@ package dev.tutti.core.schedule;
 import java.util.Arrays;
 
 /// One rank's neighbours in a topology: input block j goes to destination j, and output block j comes from source j.
+///
+/// Immutable, and safe to share between threads.
 public final class Neighbors {
     /// Stands for a neighbour beyond the edge of a grid. Its block is neither sent nor written.
     public static final int MISSING = -1;

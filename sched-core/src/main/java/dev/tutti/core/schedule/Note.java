@@ -3,6 +3,8 @@ package dev.tutti.core.schedule;
 import java.util.Arrays;
 
 /// What a peer told a listening stage. A plain signal is a note without values.
+///
+/// Immutable, and safe to share between threads.
 public final class Note {
     private final int peer;
     private final int[] values;

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Locale;
 
 /// A run of elements in one of a rank's symbolic buffers.
+///
+/// Immutable, and safe to share between threads.
 public final class Region {
     /// No elements: the payload of a signal.
     public static final Region EMPTY = new Region(Space.SCRATCH, 0, 0);

@@ -4,6 +4,8 @@ import org.agrona.collections.IntArrayList;
 
 /// Groups messages into rounds: those of one round run together, once all of the round before have completed.
 /// Copies and reductions stay outside and follow their data, so they can still be fused with a receive.
+///
+/// It belongs to the thread that builds the schedule, and is of no use once that is built.
 public final class Rounds implements Messaging {
     private final ScheduleBuilder builder;
     private final Wiring wiring;

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Vertices are numbered in build order, and every edge leads to a higher number. A vertex starts when all its
 /// predecessors have completed. A rank's k-th send to a peer, in build order, meets that peer's k-th receive from it.
+///
+/// Any thread may use a schedule.
 @SuppressWarnings("EnumOrdinal") // The ordinals never leave this object.
 public final class Schedule {
     /// How a schedule that is not the last of its call goes on.

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /// [#rounds()], [#fence()] or [#order]. Algorithms are put together from others with [#among] and [#nest].
 ///
 /// A region out of bounds, a write to the input or a peer that does not exist throws [IllegalArgumentException].
+///
+/// It belongs to the thread that builds the schedule, and is of no use once that is built.
 public final class ScheduleBuilder implements Messaging {
     /// What a step that needs no vertex returns, such as an empty copy. [#order] ignores it.
     public static final int NO_VERTEX = -1;
@@ -21,7 +23,7 @@ public final class ScheduleBuilder implements Messaging {
     private final ScheduleDraft draft;
     private final Group group;
     private final Placement placement;
-    private final @Nullable ScratchPool pool;
+    private final @Nullable NestedScratch pool;
     private final boolean outermost;
 
     ScheduleBuilder(ScheduleDraft draft) {
@@ -34,7 +36,7 @@ public final class ScheduleBuilder implements Messaging {
         outermost = true;
     }
 
-    private ScheduleBuilder(Wiring wiring, Group group, Placement placement, @Nullable ScratchPool pool) {
+    private ScheduleBuilder(Wiring wiring, Group group, Placement placement, @Nullable NestedScratch pool) {
         this.wiring = wiring;
         this.group = group;
         this.placement = placement;
@@ -146,7 +148,7 @@ public final class ScheduleBuilder implements Messaging {
         nest(algorithm, call, input, output, pool);
     }
 
-    void nest(Algorithm algorithm, Call call, Region input, Region output, @Nullable ScratchPool scratch) {
+    void nest(Algorithm algorithm, Call call, Region input, Region output, @Nullable NestedScratch scratch) {
         int peers = call.size() + call.remoteSize();
         if (call.rank() != rank() || call.size() != size() || peers > group.peers) {
             throw new IllegalArgumentException("rank " + rank() + " of " + size() + " cannot make the call " + call);

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// Assembles a schedule from vertices and edges exactly as given, for tools that load or transform schedules.
 /// Nothing is inferred and nothing is checked but the direction of edges, so verify the result before running it.
 /// Algorithms use [ScheduleBuilder] instead.
+///
+/// One thread at a time may use a draft.
 public final class ScheduleDraft {
     private static final int[] NO_INTS = {};
 

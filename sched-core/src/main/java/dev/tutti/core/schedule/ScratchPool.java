@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Hands the scratch of one nested call to a later one that waits for it, so that it stays small and in cache.
-final class ScratchPool {
+final class NestedScratch {
     private final Wiring wiring;
     private final List<Region> regions = new ArrayList<>();
     private int taken;
 
-    ScratchPool(Wiring wiring) {
+    NestedScratch(Wiring wiring) {
         this.wiring = wiring;
     }
 

@@ -1,6 +1,8 @@
 package dev.tutti.core.schedule;
 
 /// The symbolic buffers of one rank. Each is a packed run of elements, however its memory is laid out.
+///
+/// Later versions may add constants.
 public enum Space {
     /// What the rank gives. It is never written.
     INPUT,

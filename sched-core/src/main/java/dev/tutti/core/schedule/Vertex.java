@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /// One step of a schedule, apart from its edges. It reads [#left()] and [#right()] and writes [#target()], where it has
 /// them. All are equally long, and the target is either exactly an operand or clear of it.
+///
+/// Immutable, and safe to share between threads.
 public final class Vertex {
     private static final Vertex JOIN = new Vertex(VertexKind.JOIN, -1, null, null, null);
 

@@ -1,6 +1,8 @@
 package dev.tutti.core.schedule;
 
 /// What a vertex does.
+///
+/// Later versions may add constants.
 public enum VertexKind {
     /// Sends its source to a peer. It may complete only when the peer has received it.
     SEND,

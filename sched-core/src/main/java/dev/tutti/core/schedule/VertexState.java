@@ -1,6 +1,8 @@
 package dev.tutti.core.schedule;
 
 /// How far a vertex of a running call has come.
+///
+/// Later versions may add constants.
 public enum VertexState {
     /// A predecessor has not completed.
     WAITING,

@@ -1,6 +1,8 @@
 package dev.tutti.core.verify;
 
 /// What one schedule costs, or all schedules of a call together. Figures stop growing at [Long#MAX_VALUE].
+///
+/// Immutable, and safe to share between threads.
 public final class Cost {
     static final Cost NOTHING = new Cost(0, 0, 0, 0, 0);
 

@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Locale;
 
 /// One reason why schedules are wrong.
+///
+/// Immutable, and safe to share between threads.
 public final class Failure {
-    /// The rule that is broken.
+    /// The rule that is broken. Later versions may add constants.
     public enum Kind {
         /// The algorithm declines the call on every rank, so there is nothing to verify.
         DECLINED,

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /// The verdict on the schedules of one call, and what they cost.
+///
+/// Immutable, and safe to share between threads.
 public final class Report {
     private final GlobalCall call;
     private final List<Failure> failures;

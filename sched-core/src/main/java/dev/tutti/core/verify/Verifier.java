@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
 /// arrives first, so for them all of this is decided for a fixed sample of arrival orders.
 ///
 /// Each method throws an [IllegalArgumentException] if the ranks' arguments in the call contradict each other.
+///
+/// Any number of threads may verify at once.
 public final class Verifier {
     /// Twelve samples cover each pattern of arrival with and without buffering.
     private static final int ARRIVAL_SAMPLES = 12;
