@@ -16,6 +16,9 @@ import java.util.function.Consumer;
 public record Example(String name, Class<?> mainClass, Consumer<List<String>> argumentCheck) {
     private static final List<Example> ALL = List.of(
             new Example("hello", Hello.class, Hello::checkArguments),
+            new Example("halo", HaloExchange.class, HaloExchange.Size::parse),
+            new Example("sample-sort", SampleSort.class, SampleSort::parseCount),
+            new Example("training", Training.class, Training.Size::parse),
             new Example("double-tree", DoubleTreeDemo.class, DoubleTreeDemo::check),
             new Example("nas-is", IntegerSort.class, ProblemClass::parse),
             new Example("nas-ft", FourierTransform.class, ProblemClass::parse),

@@ -3,6 +3,7 @@ package dev.tutti.examples.heat;
 import dev.tutti.Communicator;
 import dev.tutti.Tutti;
 import dev.tutti.core.Op;
+import dev.tutti.examples.Numbers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -17,20 +18,8 @@ public final class HeatAdjoint {
     /// The cells along a side of the plate, and how many sweeps are timed.
     record Size(int side, int rounds) {
         static Size parse(List<String> arguments) {
-            if (arguments.size() > 2) {
-                throw new IllegalArgumentException(
-                        "heat-adjoint takes a side and a number of rounds, not " + arguments);
-            }
-            return new Size(number(arguments, 0, "side", 24, 1024), number(arguments, 1, "rounds", 20, 1_000_000));
-        }
-
-        private static int number(List<String> arguments, int index, String name, int usual, int most) {
-            String text = index < arguments.size() ? arguments.get(index).strip() : Integer.toString(usual);
-            int value = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0;
-            if (value < 1 || value > most) {
-                throw new IllegalArgumentException("the " + name + " must be 1 to " + most + ", not '" + text + "'");
-            }
-            return value;
+            var numbers = new Numbers(arguments, 2, "heat-adjoint takes a side and a number of rounds");
+            return new Size(numbers.get(0, "side", 24, 1024), numbers.get(1, "rounds", 20, 1_000_000));
         }
     }
 

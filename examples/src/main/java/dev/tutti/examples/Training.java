@@ -1,0 +1,156 @@
+package dev.tutti.examples;
+
+import dev.tutti.Communicator;
+import dev.tutti.Tutti;
+import dev.tutti.core.Buf;
+import dev.tutti.core.Op;
+import dev.tutti.core.Plan;
+import dev.tutti.core.Request;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/// Trains a small neural network by gradient descent, with the samples spread over the ranks. The allreduce of each
+/// layer's gradient runs while backpropagation goes on to the layer below.
+///
+/// Every unit is the `tanh` of a weighted sum, and the loss is half the mean squared error of the one output.
+public final class Training implements AutoCloseable {
+    private static final int[] WIDTHS = {2, 32, 32, 1};
+    private static final double RATE = 0.2;
+
+    record Size(int samples, int steps) {
+        static Size parse(List<String> arguments) {
+            var numbers = new Numbers(arguments, 2, "training takes a number of samples and a number of steps");
+            return new Size(numbers.get(0, "samples", 512, 100_000), numbers.get(1, "steps", 300, 1_000_000));
+        }
+    }
+
+    private final Communicator comm;
+    private final int[] widths;
+    /// For each layer, a row for each unit: the weights of its inputs, and then its bias.
+    private final double[][] weights;
+
+    private final double[][] gradients;
+    private final List<Plan> sums;
+
+    /// Starts from the `weights` of rank 0, and trains them in place.
+    Training(Communicator comm, int[] widths, double[][] weights) {
+        this.comm = comm;
+        this.widths = widths;
+        this.weights = weights;
+        for (double[] layer : weights) {
+            comm.bcast(Buf.of(layer), 0);
+        }
+        gradients = Arrays.stream(weights).map(layer -> new double[layer.length]).toArray(double[][]::new);
+        sums = Arrays.stream(gradients)
+                .map(gradient -> comm.plans().allreduce(Buf.of(gradient), Op.SUM))
+                .toList();
+    }
+
+    /// Takes the numbers of samples and of steps, learns `x * y`, and prints the loss before the first and last step.
+    public static void main(String[] args) {
+        Size size = Size.parse(List.of(args));
+        Tutti.run(comm -> {
+            double[][] inputs = IntStream.range(0, size.samples())
+                    .filter(sample -> sample % comm.size() == comm.rank())
+                    .mapToObj(sample -> new double[] {Math.sin(sample), Math.cos(0.3 * sample)})
+                    .toArray(double[][]::new);
+            double[] targets = Arrays.stream(inputs).mapToDouble(x -> x[0] * x[1]).toArray();
+            try (var training = new Training(comm, WIDTHS, randomWeights(WIDTHS, 1))) {
+                double first = training.step(inputs, targets, size.samples(), RATE);
+                double last = first;
+                for (int step = 1; step < size.steps(); step++) {
+                    last = training.step(inputs, targets, size.samples(), RATE);
+                }
+                if (comm.rank() == 0) {
+                    System.out.printf(Locale.ROOT, "Loss %.6f at step 1, %.6f at step %d%n", first, last, size.steps());
+                }
+            }
+        });
+    }
+
+    static double[][] randomWeights(int[] widths, long seed) {
+        var random = new Random(seed);
+        double[][] weights = new double[widths.length - 1][];
+        for (int layer = 0; layer < weights.length; layer++) {
+            double bound = 1.5 / Math.sqrt(widths[layer] + 1);
+            weights[layer] = random.doubles((widths[layer] + 1L) * widths[layer + 1], -bound, bound)
+                    .toArray();
+        }
+        return weights;
+    }
+
+    /// Makes one step on this rank's part of all `samples`, and returns the loss before it.
+    double step(double[][] inputs, double[] targets, int samples, double rate) {
+        int layers = weights.length;
+        double[][][] values = new double[layers + 1][][];
+        values[0] = inputs;
+        for (int layer = 0; layer < layers; layer++) {
+            values[layer + 1] = forward(layer, values[layer]);
+        }
+
+        double loss = 0;
+        double[][] adjoints = new double[inputs.length][1];
+        for (int sample = 0; sample < inputs.length; sample++) {
+            double error = values[layers][sample][0] - targets[sample];
+            loss += error * error / (2 * samples);
+            adjoints[sample][0] = error / samples;
+        }
+
+        Request[] running = new Request[layers];
+        for (int layer = layers - 1; layer >= 0; layer--) {
+            adjoints = backward(layer, values[layer], values[layer + 1], adjoints);
+            running[layer] = sums.get(layer).start();
+        }
+        for (int layer = layers - 1; layer >= 0; layer--) {
+            running[layer].await();
+            for (int i = 0; i < weights[layer].length; i++) {
+                weights[layer][i] -= rate * gradients[layer][i];
+            }
+        }
+        return comm.allreduce(loss, Op.SUM);
+    }
+
+    private double[][] forward(int layer, double[][] inputs) {
+        int fanIn = widths[layer];
+        double[][] outputs = new double[inputs.length][widths[layer + 1]];
+        for (int sample = 0; sample < inputs.length; sample++) {
+            for (int unit = 0; unit < widths[layer + 1]; unit++) {
+                int row = unit * (fanIn + 1);
+                double sum = weights[layer][row + fanIn];
+                for (int i = 0; i < fanIn; i++) {
+                    sum += weights[layer][row + i] * inputs[sample][i];
+                }
+                outputs[sample][unit] = Math.tanh(sum);
+            }
+        }
+        return outputs;
+    }
+
+    /// Sets this rank's part of the layer's gradient, and returns the adjoints of the layer's inputs.
+    private double[][] backward(int layer, double[][] inputs, double[][] outputs, double[][] adjoints) {
+        int fanIn = widths[layer];
+        double[] gradient = gradients[layer];
+        Arrays.fill(gradient, 0);
+        double[][] below = new double[inputs.length][fanIn];
+        for (int sample = 0; sample < inputs.length; sample++) {
+            for (int unit = 0; unit < widths[layer + 1]; unit++) {
+                int row = unit * (fanIn + 1);
+                double slope = adjoints[sample][unit] * (1 - outputs[sample][unit] * outputs[sample][unit]);
+                gradient[row + fanIn] += slope;
+                for (int i = 0; i < fanIn; i++) {
+                    gradient[row + i] += slope * inputs[sample][i];
+                    below[sample][i] += slope * weights[layer][row + i];
+                }
+            }
+        }
+        return below;
+    }
+
+    @Override
+    public void close() {
+        sums.forEach(Plan::close);
+    }
+}
