@@ -3,6 +3,7 @@ package dev.tutti;
 import dev.tutti.core.Buf;
 import dev.tutti.core.ElementType;
 import dev.tutti.core.MismatchException;
+import dev.tutti.core.engine.Fingerprints;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Script;
 import dev.tutti.core.engine.Signature;
@@ -158,16 +159,8 @@ final class Agreement {
         if (blocks != 1 || bytes == 0) {
             return blocks == 0 ? "no block" : blocks == 1 ? "0 elements" : bytes + " bytes in " + blocks + " blocks";
         }
-        return Stream.of(
-                        ElementType.BYTE,
-                        ElementType.SHORT,
-                        ElementType.INT,
-                        ElementType.LONG,
-                        ElementType.FLOAT,
-                        ElementType.DOUBLE)
-                .filter(type -> type.fingerprint() == table[at + TYPE])
+        return Fingerprints.primitiveOf(table[at + TYPE])
                 .map(type -> bytes / type.bytes() + " " + type)
-                .findFirst()
                 .orElse(bytes + " bytes of records " + Integer.toHexString((int) table[at + TYPE]));
     }
 }

@@ -48,7 +48,7 @@ final class SimulatedRanks {
     private static void runRank(SimTransport transport, Options options, Tutti.Body body) {
         Job job = Job.start(transport, options);
         try {
-            transport.programStarts(job.engine);
+            transport.programStarts(job.engine::describeWaits, job.engine::abandon);
             body.run(job.world());
             transport.programEnded();
             job.close();

@@ -220,16 +220,8 @@ final class Inquiries {
     }
 
     static String typeName(int fingerprint) {
-        return Stream.of(
-                        ElementType.BYTE,
-                        ElementType.SHORT,
-                        ElementType.INT,
-                        ElementType.LONG,
-                        ElementType.FLOAT,
-                        ElementType.DOUBLE)
-                .filter(type -> type.fingerprint() == fingerprint)
+        return Fingerprints.primitiveOf(fingerprint)
                 .map(ElementType::toString)
-                .findFirst()
                 .orElse("records of type " + Integer.toHexString(fingerprint));
     }
 

@@ -1,7 +1,6 @@
 package dev.tutti.transports.sim;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.FrameRole;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Hosts;
@@ -13,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One rank's end of a simulated network. Only threads of its [World] may use it.
@@ -39,8 +40,8 @@ public final class SimTransport implements Transport {
     long messagesUntilDeath = Long.MAX_VALUE;
     long finishedAt = -1;
 
-    @Nullable
-    Engine engine;
+    Supplier<String> activity = () -> "starting";
+    Consumer<Throwable> abandon = _ -> {};
 
     SimTransport(World world, int rank) {
         this.world = world;
@@ -51,9 +52,10 @@ public final class SimTransport implements Transport {
     }
 
     /// Waits until all ranks have joined the job. The clock, the trace and the faults start then. In a deadlock,
-    /// `served` tells what the rank waits for.
-    public void programStarts(Engine served) {
-        engine = served;
+    /// `waits` tells what the rank waits for; `giveUp` fails its calls when the simulation is cut short.
+    public void programStarts(Supplier<String> waits, Consumer<Throwable> giveUp) {
+        activity = waits;
+        abandon = giveUp;
         world.lineUp(this);
     }
 

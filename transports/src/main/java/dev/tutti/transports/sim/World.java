@@ -2,7 +2,6 @@ package dev.tutti.transports.sim;
 
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.WaitInterruptedException;
-import dev.tutti.core.engine.Engine;
 import dev.tutti.transports.flow.Fabric;
 import dev.tutti.transports.flow.Timeline;
 import dev.tutti.transports.flow.Transfer;
@@ -162,9 +161,7 @@ public final class World implements Baton.Driver {
 
     private static void abandon(SimTransport rank, Throwable why) {
         try {
-            if (rank.engine != null) {
-                rank.engine.abandon(why);
-            }
+            rank.abandon.accept(why);
         } catch (Killed _) {
             // It died while it said its last words.
         }
@@ -343,8 +340,7 @@ public final class World implements Baton.Driver {
     }
 
     private String activityOf(int rank) {
-        Engine engine = ranks[rank].engine;
-        return engine == null ? "starting" : engine.describeWaits();
+        return ranks[rank].activity.get();
     }
 
     private String describeDeadlock() {

@@ -1,0 +1,126 @@
+package dev.tutti.docs;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.tutti.Tutti;
+import dev.tutti.algorithms.Catalogue;
+import dev.tutti.core.Buf;
+import dev.tutti.inspect.Inspection;
+import dev.tutti.network.Network;
+import dev.tutti.testkit.SequentialModel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.xml.xpath.XPathExpressionException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/// Holds the project to the module rules of `architecture.md`. In the tables, `~` stands for `dev.tutti`.
+class ModuleRulesTest {
+    private static final Path PROJECT = Path.of("..");
+    private static final List<Library> LIBRARIES = Stream.of(
+                    Buf.class, Catalogue.class, Network.class, Tutti.class, Inspection.class, SequentialModel.class)
+            .map(Library::holding)
+            .toList();
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ~.core       | ~.core.*                | org.agrona.* org.jctools.*
+            ~.core       | ~.core.memory           | ~.core
+            ~.core       | ~.core.schedule         | org.agrona.*
+            ~.core       | ~.core.verify           | ~.core.TuttiException ~.core.schedule org.agrona.*
+            ~.core       | ~.core.transport        | ~.core ~.core.memory ~.core.schedule.Hosts
+            ~.algorithms | ~.algorithms.*          | ~.core.schedule ~.core.TuttiException
+            ~.transports | ~.network               | ~.transports.* ~.core.schedule
+            ~.transports | ~.transports.*          | WIRE ~.transports.* ~.network ~.core.schedule ~.core.engine.FrameRole
+            ~.transports | ~.transports.ring       | WIRE
+            ~.transports | ~.transports.threads    | WIRE ~.transports.ring ~.transports.bootstrap
+            ~.transports | ~.transports.shm        | WIRE ~.transports.ring ~.transports.bootstrap
+            ~.transports | ~.transports.tcp        | WIRE ~.transports.ring ~.transports.bootstrap
+            ~.transports | ~.transports.bootstrap  | WIRE ~.transports.threads ~.transports.shm ~.transports.tcp
+            ~            | ~                       | ~.core.* ~.algorithms ~.transports.* ~.network
+            ~.inspect    | ~.inspect.*             | ~ ~.core ~.core.schedule ~.core.verify com.fasterxml.jackson.*
+            ~.testkit    | ~.testkit               | ~ ~.core ~.core.schedule ~.core.verify ~.network net.jqwik.*
+            """)
+    void eachPackageUsesOnlyWhatItMay(String module, String from, String allowed) {
+        // The transport interface, the types in its signatures, and the two helper libraries.
+        String wire = "~.core.transport ~.core ~.core.memory ~.core.schedule.Hosts org.agrona.* org.jctools.*";
+        Library library = LIBRARIES.stream()
+                .filter(candidate -> candidate.descriptor().name().equals(full(module)))
+                .findFirst()
+                .orElseThrow();
+        assertEquals(Set.of(), ModuleRules.forbiddenUses(library, full(from), words(allowed.replace("WIRE", wire))));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            examples | ''
+            spark    | ''
+            cli      | ~.examples ~.inspect
+            bench    | ~.core.memory
+            """)
+    void programsUseOnlyThePublicApi(String module, String besides) throws IOException {
+        Set<String> allowed = new HashSet<>(words(besides));
+        LIBRARIES.subList(0, 4).forEach(library -> allowed.addAll(library.exported()));
+        try (Stream<Path> files = Files.walk(PROJECT.resolve(module).resolve("src/main/java"))) {
+            List<Path> sources =
+                    files.filter(file -> file.toString().endsWith(".java")).toList();
+            assertFalse(sources.isEmpty());
+            for (Path source : sources) {
+                Set<String> found = ModuleRules.forbiddenPackages(
+                        Files.readString(source),
+                        name -> allowed.contains(name) || name.startsWith("dev.tutti." + module));
+                assertEquals(Set.of(), found, source::toString);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            .          | jspecify
+            sched-core | jspecify agrona jctools-core
+            algorithms | jspecify tutti-sched-core
+            transports | jspecify tutti-sched-core agrona jctools-core
+            api        | jspecify tutti-sched-core tutti-algorithms tutti-transports
+            """)
+    void theArtifactBringsOnlyAgronaAndJcTools(String module, String allowed)
+            throws IOException, XPathExpressionException {
+        String pom = Files.readString(PROJECT.resolve(module).resolve("pom.xml"));
+        assertEquals(Set.of(), ModuleRules.forbiddenDependencies(pom, Set.copyOf(words(allowed))));
+    }
+
+    @Test
+    void librariesNeitherPrintNorExit() {
+        LIBRARIES.forEach(library -> assertEquals(Set.of(), ModuleRules.printingAndExits(library)));
+    }
+
+    @Test
+    void librariesHaveNoStaticMutableState() {
+        LIBRARIES.forEach(library -> assertEquals(Set.of(), ModuleRules.staticState(library)));
+    }
+
+    @Test
+    void starImportsAreNeverAmbiguous() {
+        assertEquals(Set.of(), ModuleRules.ambiguousNames(LIBRARIES));
+    }
+
+    @Test
+    void publicMembersShowNoInternalType() {
+        assertEquals(Set.of(), ModuleRules.leaks(LIBRARIES));
+    }
+
+    private static String full(String names) {
+        return names.replace("~", "dev.tutti");
+    }
+
+    private static List<String> words(String names) {
+        return Arrays.asList(full(names).split(" +", -1));
+    }
+}
