@@ -22,12 +22,19 @@ final class FairShares {
     /// Levels that differ by less are equal, so that rounding sets off no repairs.
     private static final double TOLERANCE = 1 + 1e-9;
 
+    /// A pipe takes flows over this much above its level, and so after all that are full at the same level.
+    private static final double JUST_AFTER = 1 + 1e-10;
+
+    /// A pipe with less room than this promises nothing, since it would have to take its word back at once.
+    private static final double ROOM = 1.02;
+
     private static final double LAG = 0.02;
 
     /// Effort is counted in crossings looked at.
     private static final long FREE_EFFORT = 1 << 20;
 
-    private static final long EFFORT_PER_FLOW = 400;
+    private static final long EFFORT_PER_FLOW = 200;
+    private static final long EFFORT_PER_MOVE = 40;
 
     /// A contended pipe. As a heap entry it waits for repair, under a lower bound on the level at which it matters.
     static final class Share extends Heap.Entry {
@@ -51,6 +58,7 @@ final class FairShares {
         double promise;
         double served;
         long servedAt;
+        long waitedIn;
         boolean replan;
 
         Share(Pipe pipe, int number) {
@@ -128,6 +136,7 @@ final class FairShares {
     private final Long2ObjectHashMap<Crossing> crossings = new Long2ObjectHashMap<>();
     private final List<Share> replanned = new ArrayList<>();
     private int shareCount;
+    private long pass;
     private long affordable = FREE_EFFORT;
     private long repairBy = Timeline.NEVER;
 
@@ -217,6 +226,7 @@ final class FairShares {
 
     private void repairAll() {
         repairBy = Timeline.NEVER;
+        pass++;
         while (!repairs.isEmpty()) {
             Share share = repairs.first();
             repairs.remove(share);
@@ -243,13 +253,28 @@ final class FairShares {
             if (full > water * TOLERANCE) {
                 // Slower flows may yet give way, so only rises are acted on early.
                 repairs.put(share, Heap.keyOf(full));
+            } else if (overrun && mustWait(share, full)) {
+                // In a symmetric exchange the faster flows are about to be slowed by their own bottlenecks.
+                lower(share, full);
+                share.waitedIn = pass;
+                repairs.put(share, Heap.keyOf(full * JUST_AFTER));
             } else {
-                fill(share, full);
+                lower(share, full);
+                if (overrun) {
+                    takeOverFaster(share);
+                }
             }
         }
-        boolean roomy = !owns && fastest <= share.equalShare();
-        // Halfway leaves room both for more flows and for faster ones.
-        promise(share, roomy ? (fastest + share.equalShare()) / 2 : 0);
+        if (owns || fastest * ROOM > share.equalShare()) {
+            promise(share, 0);
+        } else if (share.promise <= fastest || share.promise > share.equalShare()) {
+            // Halfway leaves room both for more flows and for faster ones.
+            promise(share, (fastest + share.equalShare()) / 2);
+        }
+    }
+
+    private boolean mustWait(Share share, double level) {
+        return share.waitedIn != pass && !repairs.isEmpty() && repairs.first().key < Heap.keyOf(level * JUST_AFTER);
     }
 
     /// The level at which the pipe is full, if its own flows take all they can and the others at most what they have.
@@ -283,21 +308,24 @@ final class FairShares {
                 crossing -> repair(crossing.crossed, Math.max(before, crossing.crossed.equalShare())));
     }
 
-    /// Holds all the pipe's flows to `level`, and takes over those that were faster.
-    private void fill(Share share, double level) {
+    private void lower(Share share, double level) {
         serve(share);
         if (share.level > level * TOLERANCE) {
             share.outward.forEachBelow(Heap.keyOf(Double.MIN_VALUE), crossing -> relieve(crossing.crossed));
         }
         share.level = level;
+    }
+
+    private void takeOverFaster(Share share) {
         // Backwards, because an emptied crossing is replaced by the last.
         for (int i = share.inward.size() - 1; i >= 0; i--) {
             Crossing crossing = share.inward.get(i);
             Share former = crossing.bottleneck;
-            while (former.level > level * TOLERANCE && !crossing.hops.isEmpty()) {
+            while (former.level > share.level * TOLERANCE && !crossing.hops.isEmpty()) {
                 Flow flow = crossing.hops.getLast().flow;
                 serve(former);
                 double left = Math.max(0, Heap.valueOf(flow.key) - former.served);
+                affordable -= EFFORT_PER_MOVE;
                 detach(flow, former);
                 attach(flow, share, left);
             }
