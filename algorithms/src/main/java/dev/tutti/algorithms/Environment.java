@@ -9,6 +9,10 @@ record Environment(long transport, boolean oversubscribed) {
     static final List<String> TRANSPORTS = List.of("threads", "shm", "tcp", "sim");
     static final Environment NO_JOB = new Environment(Fact.UNKNOWN, false);
 
+    boolean isShmWithCoreEach() {
+        return !oversubscribed && transport == TRANSPORTS.indexOf("shm");
+    }
+
     static int transportNamed(String name) {
         int index = TRANSPORTS.indexOf(Spelling.key(name));
         if (index < 0) {

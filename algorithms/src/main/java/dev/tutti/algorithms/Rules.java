@@ -51,6 +51,16 @@ public final class Rules {
         return ClusterDefaults.RULES;
     }
 
+    /// Likewise apart.
+    private static final class MulticoreDefaults {
+        static final Rules RULES = bundled("multicore");
+    }
+
+    /// The tuned rules that go before the [#defaults()] on `shm`, in a group of more than two ranks with a core each.
+    static Rules multicoreDefaults() {
+        return MulticoreDefaults.RULES;
+    }
+
     @SuppressWarnings("ReferenceEquality")
     boolean areDefaults() {
         return rules == defaults().rules;

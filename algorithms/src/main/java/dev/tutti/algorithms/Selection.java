@@ -28,6 +28,9 @@ final class Selection {
         if (leaf == null && !call.isInter() && call.size() > 1 && call.hosts().count() == call.size()) {
             leaf = follow(Rules.clusterDefaults(), rules.environment());
         }
+        if (leaf == null && call.size() > 2 && rules.environment().isShmWithCoreEach()) {
+            leaf = follow(Rules.multicoreDefaults(), rules.environment());
+        }
         if (leaf == null) {
             leaf = follow(Rules.defaults(), rules.environment());
         }

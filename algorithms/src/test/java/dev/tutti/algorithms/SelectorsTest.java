@@ -203,6 +203,26 @@ class SelectorsTest {
         }
     }
 
+    @Test
+    void theTunedDefaultsNameOnlyKnownAlgorithmsAndHoldWhereTheyWereTuned() {
+        CATALOGUE.check(Rules.clusterDefaults());
+        CATALOGUE.check(Rules.multicoreDefaults());
+        assertEquals("cluster.rules", firstFile(Hosts.blocked(8, 1), "tcp", false));
+        assertEquals("multicore.rules", firstFile(Hosts.single(8), "shm", false));
+        assertEquals("default.rules", firstFile(Hosts.single(2), "shm", false));
+        assertEquals("default.rules", firstFile(Hosts.single(8), "shm", true));
+        assertEquals("default.rules", firstFile(Hosts.single(8), "threads", false));
+        assertEquals("default.rules", firstFile(Hosts.blocked(8, 4), "shm", false));
+    }
+
+    private static String firstFile(Hosts hosts, String transport, boolean oversubscribed) {
+        Call call = GlobalCall.of(Collective.ALLREDUCE, hosts).withCount(100).at(0);
+        String explanation = CATALOGUE
+                .choose(call, Rules.defaults().on(transport, oversubscribed))
+                .explanation();
+        return explanation.substring(0, explanation.indexOf(','));
+    }
+
     /// Enough sizes to land in most ranges of a table.
     private static long[] sizesAround(List<Rule> rules) {
         return rules.size() == 1

@@ -41,7 +41,7 @@ final class TuneCommand implements Callable<Integer> {
     private static final int DEFAULT_SIMULATED_HOSTS = 64;
 
     /// Measurements are too noisy to locate a change of algorithm more finely.
-    private static final double MEASURED_RESOLUTION = 1.5;
+    private static final double MEASURED_RESOLUTION = 2;
 
     private static final double PREDICTED_RESOLUTION = 1.1;
 
@@ -80,8 +80,16 @@ final class TuneCommand implements Callable<Integer> {
     @Option(
             names = "--tolerance",
             paramLabel = "SHARE",
-            description = "How much time a rule may lose to cover more sizes (default: ${DEFAULT-VALUE}).")
-    double tolerance = 0.04;
+            description = "How much time a rule may lose to cover more sizes, or to keep the default algorithm"
+                    + " (default: 0.08, or 0.04 on a platform).")
+    @Nullable
+    Double tolerance;
+
+    @Option(
+            names = "--where",
+            paramLabel = "CONDITIONS",
+            description = "When the rules are to hold (default: as they were tuned).")
+    String where = "";
 
     @Option(names = "--plain-only", description = "Leave out the mpich: and smpi: names, which is quicker.")
     boolean plainOnly;
@@ -92,6 +100,9 @@ final class TuneCommand implements Callable<Integer> {
 
     @Option(names = "--ranks-per-host", paramLabel = "C", description = "Ranks on each of its hosts (default: 1).")
     int ranksPerHost = 1;
+
+    @Option(names = "--as-cores", description = "Its hosts stand for the cores of one host, and the rules are for shm.")
+    boolean asCores;
 
     @Mixin(name = "costs")
     NetworkOptions costs = new NetworkOptions();
@@ -112,19 +123,24 @@ final class TuneCommand implements Callable<Integer> {
     }
 
     private String predict(Path file) {
+        if (asCores && ranksPerHost != 1) {
+            throw new ParameterException(spec.commandLine(), "--as-cores puts one rank on each core");
+        }
         Network network = costs.on(Platform.read(file));
         int hosts = Math.min(network.platform().hosts(), DEFAULT_SIMULATED_HOSTS);
         return PlatformTuning.run(
                 network,
                 Objects.requireNonNullElse(ranks, hosts * ranksPerHost),
                 ranksPerHost,
-                goal(32 << 20, PREDICTED_RESOLUTION),
+                asCores,
+                goal(32 << 20, 0.04, PREDICTED_RESOLUTION),
                 spec.commandLine().getErr());
     }
 
     private String measure() throws IOException, InterruptedException {
         Transport measured = Objects.requireNonNullElse(transport, Transport.SHM);
         boolean describesPlatform = ranksPerHost != 1
+                || asCores
                 || Objects.requireNonNull(spec.mixins().get("costs")).options().stream()
                         .anyMatch(spec.commandLine().getParseResult()::hasMatchedOption);
         if (measured == Transport.SIM || describesPlatform) {
@@ -132,7 +148,7 @@ final class TuneCommand implements Callable<Integer> {
         }
         int size = Objects.requireNonNullElse(
                 ranks, Math.max(2, Runtime.getRuntime().availableProcessors()));
-        Goal goal = goal(4 << 20, MEASURED_RESOLUTION);
+        Goal goal = goal(4 << 20, 0.08, MEASURED_RESOLUTION);
         try (Job job = new Job(size, measured)) {
             Path kept = Files.createTempFile("tutti-", ".rules");
             try {
@@ -144,12 +160,18 @@ final class TuneCommand implements Callable<Integer> {
         }
     }
 
-    private Goal goal(long defaultBytes, double resolution) {
+    private Goal goal(long defaultBytes, double defaultTolerance, double resolution) {
         List<Collective> chosen = collectives.isEmpty()
                 ? Arrays.stream(Collective.values())
                         .filter(collective -> !collective.isNeighborhood())
                         .toList()
                 : collectives.stream().map(Collective::named).distinct().toList();
-        return new Goal(chosen, Objects.requireNonNullElse(maxBytes, defaultBytes), tolerance, resolution, plainOnly);
+        return new Goal(
+                chosen,
+                Objects.requireNonNullElse(maxBytes, defaultBytes),
+                Objects.requireNonNullElse(tolerance, defaultTolerance),
+                resolution,
+                plainOnly,
+                where);
     }
 }

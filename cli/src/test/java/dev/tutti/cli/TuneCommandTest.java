@@ -10,6 +10,7 @@ import dev.tutti.cli.simulate.Predictor;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Hosts;
+import dev.tutti.network.Link;
 import dev.tutti.network.Network;
 import dev.tutti.network.Platform;
 import java.io.IOException;
@@ -18,12 +19,16 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(300)
 class TuneCommandTest {
@@ -31,6 +36,9 @@ class TuneCommandTest {
             <platform version='4.1'>
               <cluster id='c' radical='0-31' bw='10Gbps' lat='3us' topology='FAT_TREE' topo_parameters='2;8,4;1,4;1,1'/>
             </platform>""";
+
+    private static final List<Collective> ONE_VECTOR =
+            List.of(Collective.BCAST, Collective.REDUCE, Collective.ALLREDUCE, Collective.SCAN, Collective.EXSCAN);
 
     private final StringWriter err = new StringWriter();
 
@@ -45,21 +53,30 @@ class TuneCommandTest {
         return Main.commandLine().setErr(new PrintWriter(err)).execute(all.toArray(String[]::new));
     }
 
-    /// Tunes, and then tries numbers of ranks and sizes that the seed picks against all candidates.
-    private void assertNearTheBestNineTimesInTen(int mostRanks, int mostBytes, int cases, String... collectives)
-            throws IOException {
-        Path platform = Files.writeString(folder.resolve("tree.xml"), TREE);
-        String arguments = "-n" + mostRanks + " --max-bytes=" + mostBytes + " " + String.join(" ", collectives);
-        assertEquals(0, tune(arguments, "--platform=" + platform), err.toString());
-        assertTrue(err.toString().contains("[1/" + collectives.length + "] " + collectives[0]), err.toString());
+    /// Tunes on [#TREE], and returns it.
+    private Platform tuneOnTree(int ranks, int mostBytes, List<Collective> collectives) throws IOException {
+        Path file = Files.writeString(folder.resolve("tree.xml"), TREE);
+        String names = collectives.stream().map(Collective::toString).collect(Collectors.joining(" "));
+        assertEquals(
+                0,
+                tune("-n" + ranks + " --max-bytes=" + mostBytes + " " + names, "--platform=" + file),
+                err.toString());
+        assertTrue(err.toString().contains("[1/" + collectives.size() + "] " + collectives.getFirst()), err.toString());
+        return Platform.read(file);
+    }
+
+    /// Tries numbers of ranks and sizes that the seed picks against all candidates.
+    private void assertNearTheBestNineTimesInTen(
+            Platform platform, int mostRanks, int mostBytes, int cases, List<Collective> collectives) {
         Predictor tuned = new Predictor(Catalogue.standard(), Rules.load(folder.resolve("tuned.rules")));
-        Network network = Network.of(Platform.read(platform));
+        Network network = Network.of(platform);
         SplittableRandom random = new SplittableRandom(1);
         List<String> misses = new ArrayList<>();
         for (int i = 0; i < cases; i++) {
-            Collective collective = Collective.named(collectives[i % collectives.length]);
+            Collective collective = collectives.get(i % collectives.size());
             int ranks = random.nextInt(2, mostRanks + 1);
-            long count = (long) Math.pow(mostBytes / 8.0 / ranks, random.nextDouble());
+            int blocks = ONE_VECTOR.contains(collective) ? 1 : ranks;
+            long count = (long) Math.pow(mostBytes / 8.0 / blocks, random.nextDouble());
             GlobalCall call = GlobalCall.of(collective, Hosts.blocked(ranks, 1)).withCount(count);
             double best = tuned.rank(network, call, tuned.candidates(collective))
                     .rows()
@@ -71,28 +88,55 @@ class TuneCommandTest {
                 misses.add(call + ": " + tuned.choose(call, null) + " takes " + chosen / best + " times the best");
             }
         }
-        assertTrue(misses.size() <= cases / 10, misses.toString());
+        System.out.println(platform + ": " + (cases - misses.size()) + " of " + cases + " within 10% of the best");
+        assertTrue(misses.size() <= cases / 10, platform + ": " + misses);
     }
 
     @Test
-    void tunedChoicesAreNearTheBestAtOtherSizes() throws IOException {
-        assertNearTheBestNineTimesInTen(8, 1 << 20, 40, "allreduce", "gather");
-    }
-
-    @Test
-    @Tag("slow")
-    void soAreThoseOfEveryMainCollective() throws IOException {
-        assertNearTheBestNineTimesInTen(
-                32, 4 << 20, 210, "allreduce", "bcast", "reduce", "allgather", "alltoall", "scatter", "reduce_scatter");
+    void tunedChoicesAreNearTheBestAtOtherSizesAndOnAnotherPlatform() throws IOException {
+        List<Collective> two = List.of(Collective.ALLREDUCE, Collective.GATHER);
+        assertNearTheBestNineTimesInTen(tuneOnTree(8, 1 << 20, two), 8, 1 << 20, 20, two);
+        assertNearTheBestNineTimesInTen(Platform.flat(12, Link.of(1.25e8, 25e-6)), 12, 1 << 20, 20, two);
     }
 
     @Test
     @Tag("slow")
-    void aRealTransportGetsRulesThatLoad() {
-        assertEquals(0, tune("-n2 --transport=threads --max-bytes=512 alltoallv barrier"), err.toString());
+    void soAreThoseOfEveryCollective() throws IOException {
+        List<Collective> all = Arrays.stream(Collective.values())
+                .filter(collective -> !collective.isNeighborhood())
+                .toList();
+        for (Platform platform : List.of(
+                tuneOnTree(32, 4 << 20, all),
+                Platform.fatTree(new int[] {6, 8}, new int[] {1, 3}, new int[] {1, 1}, Link.of(5e9, 1.5e-6)),
+                Platform.flat(40, Link.of(1.25e8, 25e-6)),
+                Platform.flat(24, Link.of(12.5e9, 2e-6)))) {
+            assertNearTheBestNineTimesInTen(platform, platform.hosts(), 4 << 20, 10 * all.size(), all);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"threads", "shm"})
+    @Tag("slow")
+    void aRealTransportGetsRulesThatLoad(String transport) {
+        assertEquals(
+                0, tune("-n2 --max-bytes=8192 --plain-only alltoallv bcast --transport=" + transport), err.toString());
         Rules rules = Rules.load(folder.resolve("tuned.rules"));
-        Catalogue.standard().check(rules);
-        assertTrue(rules.toString().contains("barrier transport=threads ranks=2 -> "), rules.toString());
+        Catalogue catalogue = Catalogue.standard();
+        catalogue.check(rules);
+        Rules inJob = rules.on(transport, Runtime.getRuntime().availableProcessors() < 2);
+        for (Collective collective : List.of(Collective.ALLTOALLV, Collective.BCAST)) {
+            String why =
+                    catalogue.choose(GlobalCall.of(collective, 2).at(0), inJob).explanation();
+            assertTrue(why.contains("tuned.rules, line "), why);
+        }
+    }
+
+    @Test
+    void rulesHoldWhereTheyAreToldTo() throws IOException {
+        String platform = "--platform=" + Files.writeString(folder.resolve("tree.xml"), TREE);
+        assertEquals(0, tune("-n2 barrier", platform, "--where=transport=shm hosts=1"), err.toString());
+        String rules = Files.readString(folder.resolve("tuned.rules"));
+        assertTrue(rules.contains("\nbarrier transport=shm hosts=1 pow2 ranks<=4 -> "), rules);
     }
 
     @Test
@@ -103,6 +147,9 @@ class TuneCommandTest {
         assertEquals(2, tune("neighbor_alltoall", platform));
         assertEquals(2, tune("--transport=sim"));
         assertEquals(2, tune("--overhead=1e-6"));
+        assertEquals(2, tune("--where=sunny", platform));
+        assertEquals(2, tune("--where=pow2#", platform));
+        assertEquals(2, tune("--where=bytes<8 alltoallv", platform));
         assertFalse(Files.exists(folder.resolve("tuned.rules")));
     }
 }

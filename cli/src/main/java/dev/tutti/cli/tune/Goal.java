@@ -1,16 +1,27 @@
 package dev.tutti.cli.tune;
 
+import dev.tutti.algorithms.Rules;
 import dev.tutti.core.schedule.Collective;
+import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 
 /// What to tune, and how finely.
 ///
 /// @param maxBytes the largest buffer, of all blocks together
-/// @param tolerance the share of time that a rule may lose in order to cover more sizes
+/// @param tolerance the share of time that a rule may lose in order to cover more sizes, or to keep an
+///     incumbent
 /// @param resolution the ratio of sizes to within which a change of algorithm is located
 /// @param plainOnly whether to leave out the names with a prefix
+/// @param where the conditions under which the rules are to hold; blank for those that they were tuned under
 public record Goal(
-        List<Collective> collectives, long maxBytes, double tolerance, double resolution, boolean plainOnly) {
+        List<Collective> collectives,
+        long maxBytes,
+        double tolerance,
+        double resolution,
+        boolean plainOnly,
+        String where) {
     private static final long MOST_BYTES = 1L << 30;
 
     /// Refuses what cannot be tuned.
@@ -26,6 +37,39 @@ public record Goal(
             if (collective.isNeighborhood()) {
                 throw new IllegalArgumentException(collective + " cannot be tuned: its time depends on the topology");
             }
+            requireConditions(collective, where);
         }
+    }
+
+    private static void requireConditions(Collective collective, String where) {
+        if (!where.matches("[\\w !<=>-]*") || where.contains("->")) {
+            throw new IllegalArgumentException(
+                    "--where takes only a rule's conditions, such as 'transport=shm ranks<8'");
+        }
+        try {
+            Rules.parse("tutti-rules 1\n" + collective + " " + where + " -> linear");
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "--where is wrong: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
+        }
+    }
+
+    String whereOr(String tunedUnder) {
+        return where.isBlank() ? tunedUnder : where.strip();
+    }
+
+    /// Tells that `collective` is done.
+    void report(PrintWriter progress, Collective collective, long startNanos, String remark) {
+        progress.printf(
+                Locale.ROOT,
+                "[%d/%d] %s: %.1f s%s%n",
+                collectives.indexOf(collective) + 1,
+                collectives.size(),
+                collective,
+                (System.nanoTime() - startNanos) / 1e9,
+                remark);
+        progress.flush();
     }
 }

@@ -1,43 +1,58 @@
 package dev.tutti.cli.tune;
 
 import dev.tutti.Communicator;
-import dev.tutti.Options;
 import dev.tutti.Tutti;
 import dev.tutti.algorithms.Catalogue;
 import dev.tutti.core.Buf;
+import dev.tutti.core.ElementType;
 import dev.tutti.core.Op;
+import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.Writer;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /// The job that tunes a real transport. All ranks get the same timings, so all take the same path through the search.
-public final class LiveTuning implements Stopwatch {
-    /// Candidates take turns, so that a slow spell of the machine hits them alike.
-    private static final int ROUNDS = 5;
+public final class LiveTuning {
+    private static final double LEAST_WARM_UP_SECONDS = 1.5;
+    private static final double MOST_WARM_UP_SECONDS = 8;
 
-    private static final double BATCH_SECONDS = 0.5e-3;
-    private static final int MOST_CALLS = 1000;
+    /// The warm-up ends when the JIT compiler works for less than this share of the time.
+    private static final double CALM = 0.1;
 
-    /// A candidate whose best batch so far is this much slower than the best of all gets no more.
-    private static final double HOPELESS = 3;
-
-    private static final long WARM_UP_NANOS = 2_000_000_000;
+    private static final double CALM_SECONDS = 0.5;
+    private static final long[] WARM_UP_COUNTS = {1, 512, 32_768};
+    private static final int[] WARM_UP_CALLS = {200, 40, 2};
 
     private final Communicator world;
-    private final Workload workload;
+    private final Goal goal;
+    private final String transport;
+    private final boolean oversubscribed;
+    private final PrintWriter progress;
+    private final LiveStopwatch stopwatch;
+    private final Tuner tuner;
 
-    private LiveTuning(Communicator world, Goal goal) {
+    private LiveTuning(Communicator world, Goal goal, String transport) {
         this.world = world;
-        workload = new Workload((int) Math.max(goal.maxBytes() / Double.BYTES, world.size()));
+        this.goal = goal;
+        this.transport = transport;
+        oversubscribed = world.size() > world.allreduce(Runtime.getRuntime().availableProcessors(), Op.MIN);
+        progress = world.rank() == 0
+                ? new PrintWriter(System.err, true, System.err.charset())
+                : new PrintWriter(Writer.nullWriter());
+        Catalogue catalogue = Catalogue.standard();
+        stopwatch = new LiveStopwatch(world, catalogue, transport, oversubscribed, memories());
+        tuner = new Tuner(catalogue, stopwatch, goal);
     }
 
     /// The arguments of [#main] that tune `transport` for `goal`, and write the rules to `file`.
@@ -49,7 +64,8 @@ public final class LiveTuning implements Stopwatch {
                                 goal.maxBytes(),
                                 goal.tolerance(),
                                 goal.resolution(),
-                                goal.plainOnly()),
+                                goal.plainOnly(),
+                                goal.where()),
                         goal.collectives().stream())
                 .map(Object::toString)
                 .toList();
@@ -58,89 +74,81 @@ public final class LiveTuning implements Stopwatch {
     /// Takes [#arguments].
     public static void main(String[] args) {
         Goal goal = new Goal(
-                Arrays.stream(args).skip(6).map(Collective::named).toList(),
+                Arrays.stream(args).skip(7).map(Collective::named).toList(),
                 Long.parseLong(args[2]),
                 Double.parseDouble(args[3]),
                 Double.parseDouble(args[4]),
-                Boolean.parseBoolean(args[5]));
-        Tutti.run(world -> new LiveTuning(world, goal).tune(goal, args[1], Path.of(args[0])));
+                Boolean.parseBoolean(args[5]),
+                args[6]);
+        Tutti.run(world -> new LiveTuning(world, goal, args[1]).tune(Path.of(args[0])));
     }
 
-    private void tune(Goal goal, String transport, Path file) throws IOException {
-        Tuner tuner = new Tuner(Catalogue.standard(), this, goal);
-        RuleWriter rules = new RuleWriter("by measurement on " + transport + ", " + world.hosts());
-        PrintWriter progress = new PrintWriter(System.err, false, System.err.charset());
-        warmUp(tuner, goal.collectives().getFirst());
+    /// Only on `shm` do arrays and allocations travel differently. The allocation ends with the job.
+    private List<Workload> memories() {
+        int doubles = 2 * (int) Math.max(goal.maxBytes() / Double.BYTES, world.size());
+        List<Workload> memories = new ArrayList<>(List.of(new Workload(Buf.of(new double[doubles]))));
+        try {
+            if (transport.equals("shm")) {
+                memories.add(
+                        new Workload(world.allocate(ElementType.DOUBLE, doubles).buf()));
+            }
+        } catch (TuttiException e) {
+            progress.println("timing arrays only: " + e.getMessage());
+        }
+        return memories;
+    }
+
+    private void tune(Path file) throws IOException {
+        RuleWriter rules = new RuleWriter("by measurement on " + transport + ", for " + world.size() + " ranks on "
+                + Runtime.getRuntime().availableProcessors() + " cores");
+        String conditions = goal.whereOr(
+                "transport=" + transport + (oversubscribed ? " " : " !") + "oversubscribed ranks=" + world.size());
+        warmUp();
         for (Collective collective : goal.collectives()) {
             long start = System.nanoTime();
+            Tuner.Result result = tuner.tune(collective, world.hosts());
             rules.startCollective();
-            rules.add(
-                    collective,
-                    "transport=" + transport + " ranks=" + world.size(),
-                    tuner.tune(collective, world.hosts()));
-            if (world.rank() == 0) {
-                PlatformTuning.report(progress, goal, collective, start);
-            }
+            rules.add(collective, conditions, result.spans());
+            goal.report(progress, collective, start, "; " + result.verdict());
         }
         if (world.rank() == 0) {
             Files.writeString(file, rules.finish());
         }
     }
 
-    /// Lets the JIT see the engine before any timing counts.
-    private void warmUp(Tuner tuner, Collective collective) {
+    /// Shows the JIT compiler every kind of call, until it has little left to do on any rank.
+    private void warmUp() {
+        progress.println("warming up " + world.size() + " ranks on " + transport);
         long start = System.nanoTime();
-        while (world.bcast(System.nanoTime() - start, 0) < WARM_UP_NANOS) {
-            tuner.tune(collective, world.hosts());
+        double seconds;
+        double compiling;
+        do {
+            long since = System.nanoTime();
+            double compiled = compilerSeconds();
+            do {
+                goal.collectives().forEach(this::exercise);
+            } while (secondsSince(since) < CALM_SECONDS);
+            compiling = world.allreduce(compilerSeconds() - compiled, Op.MAX) / secondsSince(since);
+            seconds = secondsSince(start);
+        } while (seconds < LEAST_WARM_UP_SECONDS || (compiling > CALM && seconds < MOST_WARM_UP_SECONDS));
+        progress.printf(Locale.ROOT, "warmed up in %.1f s%n", seconds);
+    }
+
+    private void exercise(Collective collective) {
+        GlobalCall call = GlobalCall.of(collective, world.hosts());
+        for (int i = 0; i < WARM_UP_COUNTS.length; i++) {
+            GlobalCall sized = call.withCount(Math.min(WARM_UP_COUNTS[i], Survey.largestCount(goal, call)));
+            stopwatch.exercise(sized, tuner.candidates(sized, true), WARM_UP_CALLS[i]);
         }
     }
 
-    @Override
-    public Map<String, Double> time(GlobalCall call, List<String> names) {
-        List<Runnable> calls = new ArrayList<>();
-        for (String name : names) {
-            Communicator forced = world.with(Options.defaults().withAlgorithm(call.collective(), name));
-            calls.add(workload.of(
-                    forced, call.collective(), Math.max(1, call.at(0).count())));
-        }
-        calls.forEach(Runnable::run);
-        int[] repeats = new int[calls.size()];
-        Arrays.fill(repeats, 1);
-        double[] least = batchOfEach(calls, repeats);
-        List<double[]> rounds = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
-            double best = Arrays.stream(least).min().orElse(0);
-            for (int i = 0; i < repeats.length; i++) {
-                boolean hopeless = round > 0 && least[i] > HOPELESS * best;
-                repeats[i] = hopeless ? 0 : Math.clamp((long) (BATCH_SECONDS / least[i]), 1, MOST_CALLS);
-            }
-            double[] seconds = batchOfEach(calls, repeats);
-            Arrays.setAll(seconds, i -> repeats[i] == 0 ? least[i] : seconds[i]);
-            Arrays.setAll(least, i -> Math.min(least[i], seconds[i]));
-            rounds.add(seconds);
-        }
-        Map<String, Double> medians = new LinkedHashMap<>();
-        for (String name : names) {
-            int i = medians.size();
-            medians.put(
-                    name,
-                    rounds.stream().mapToDouble(round -> round[i]).sorted().toArray()[ROUNDS / 2]);
-        }
-        return medians;
+    private double secondsSince(long startNanos) {
+        return world.allreduce((System.nanoTime() - startNanos) / 1e9, Op.MAX);
     }
 
-    /// The slowest rank's time for one call of each. A barrier before each call keeps a root from running ahead.
-    private double[] batchOfEach(List<Runnable> calls, int[] repeats) {
-        double[] seconds = new double[calls.size()];
-        for (int i = 0; i < seconds.length; i++) {
-            for (int repeat = 0; repeat < repeats[i]; repeat++) {
-                world.barrier();
-                long start = System.nanoTime();
-                calls.get(i).run();
-                seconds[i] += (System.nanoTime() - start) / 1e9 / repeats[i];
-            }
-        }
-        world.allreduce(Buf.of(seconds), Op.MAX);
-        return seconds;
+    private static double compilerSeconds() {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        boolean known = compiler != null && compiler.isCompilationTimeMonitoringSupported();
+        return known ? compiler.getTotalCompilationTime() / 1e3 : 0;
     }
 }

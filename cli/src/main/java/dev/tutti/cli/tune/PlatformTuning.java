@@ -1,19 +1,14 @@
 package dev.tutti.cli.tune;
 
 import dev.tutti.algorithms.Catalogue;
-import dev.tutti.algorithms.Rules;
-import dev.tutti.cli.simulate.Predictor;
-import dev.tutti.cli.simulate.Ranking;
 import dev.tutti.cli.tune.Tuner.Span;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.network.Network;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Locale;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /// Tunes by prediction, for a job of a given size and for the smaller communicators that it may make.
 public final class PlatformTuning {
@@ -22,7 +17,10 @@ public final class PlatformTuning {
     private PlatformTuning() {}
 
     /// The rules for up to `ranks` ranks, `perHost` to a host. Those for the most ranks reach to twice as many.
-    public static String run(Network network, int ranks, int perHost, Goal goal, PrintWriter progress) {
+    ///
+    /// @param asCores whether the platform is a model of shared memory, whose hosts stand for the cores of one host
+    public static String run(
+            Network network, int ranks, int perHost, boolean asCores, Goal goal, PrintWriter progress) {
         if (ranks < 2 || ranks > MAX_RANKS) {
             throw new IllegalArgumentException("tuning on a platform takes 2 to " + MAX_RANKS + " ranks, not " + ranks);
         }
@@ -32,14 +30,12 @@ public final class PlatformTuning {
                     + network.platform().hosts());
         }
         Catalogue catalogue = Catalogue.standard();
-        Predictor predictor = new Predictor(catalogue, Rules.defaults());
-        Stopwatch stopwatch = (call, names) -> predictor.rank(network, call, names).rows().stream()
-                .collect(Collectors.toMap(Ranking.Row::name, Ranking.Row::seconds));
-        Tuner tuner = new Tuner(catalogue, stopwatch, goal);
-        RuleWriter rules = new RuleWriter(
-                "by prediction on " + network.platform() + " for " + ranks + " ranks, " + perHost + " to a host");
+        Tuner tuner = new Tuner(catalogue, new PlatformStopwatch(catalogue, network, asCores), goal);
+        RuleWriter rules = new RuleWriter("by prediction for " + ranks + " ranks, " + perHost
+                + (asCores ? " to a core" : " to a host") + ", on " + network);
         SortedSet<Integer> sizes = groupSizes(ranks, perHost);
-        String layout = perHost > 1 && hosts > 1 ? "two-level " : "";
+        String layout = goal.whereOr(
+                asCores ? "transport=shm hosts=1 !oversubscribed" : perHost > 1 && hosts > 1 ? "two-level" : "");
         for (Collective collective : goal.collectives()) {
             long start = System.nanoTime();
             rules.startCollective();
@@ -47,9 +43,9 @@ public final class PlatformTuning {
                 List<Integer> alike = sizes.stream()
                         .filter(size -> (Integer.bitCount(size) == 1) == pow2)
                         .toList();
-                addRanges(rules, tuner, collective, layout + (pow2 ? "pow2" : "!pow2"), alike, perHost);
+                addRanges(rules, tuner, collective, (layout + (pow2 ? " pow2" : " !pow2")).strip(), alike, perHost);
             }
-            report(progress, goal, collective, start);
+            goal.report(progress, collective, start, "");
         }
         return rules.finish();
     }
@@ -68,7 +64,8 @@ public final class PlatformTuning {
     private static void addRanges(
             RuleWriter rules, Tuner tuner, Collective collective, String conditions, List<Integer> sizes, int perHost) {
         List<List<Span>> tuned = sizes.stream()
-                .map(size -> tuner.tune(collective, Hosts.blocked(size, perHost)))
+                .map(size ->
+                        tuner.tune(collective, Hosts.blocked(size, perHost)).spans())
                 .toList();
         for (int i = 0; i < sizes.size(); i++) {
             int size = sizes.get(i);
@@ -84,16 +81,5 @@ public final class PlatformTuning {
     private static int boundary(int size, int next) {
         int power = Integer.highestOneBit(next - 1);
         return power >= size ? power : (size + next) / 2;
-    }
-
-    static void report(PrintWriter progress, Goal goal, Collective collective, long startNanos) {
-        progress.printf(
-                Locale.ROOT,
-                "[%d/%d] %s: %.1f s%n",
-                goal.collectives().indexOf(collective) + 1,
-                goal.collectives().size(),
-                collective,
-                (System.nanoTime() - startNanos) / 1e9);
-        progress.flush();
     }
 }

@@ -20,11 +20,24 @@ final class RuleWriter {
     void add(Collective collective, String conditions, List<Span> spans) {
         for (Span span : spans) {
             text.append(collective).append(' ').append(conditions);
-            if (span.maxBytes() < Long.MAX_VALUE) {
-                text.append(" bytes<=").append(span.maxBytes());
+            if (collective == Collective.ALLTOALL
+                    || collective == Collective.ALLTOALLV
+                    || collective == Collective.ALLTOALLW) {
+                text.append(" !in-place"); // With one buffer they are other patterns, which were not timed.
+            }
+            long most = span.maxBytes();
+            if (most < Long.MAX_VALUE) {
+                text.append(most % 2 == 0 ? " bytes<=" + amount(most) : " bytes<" + amount(most + 1));
             }
             text.append(" -> ").append(String.join(", ", span.names())).append('\n');
         }
+    }
+
+    private static String amount(long bytes) {
+        if (bytes % (1 << 20) == 0) {
+            return (bytes >> 20) + "MiB";
+        }
+        return bytes % 1024 == 0 ? (bytes >> 10) + "KiB" : Long.toString(bytes);
     }
 
     /// The text, which is known to parse.

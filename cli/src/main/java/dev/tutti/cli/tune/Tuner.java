@@ -1,19 +1,40 @@
 package dev.tutti.cli.tune;
 
 import dev.tutti.algorithms.Catalogue;
+import dev.tutti.algorithms.CatalogueEntry;
+import dev.tutti.algorithms.CommKind;
+import dev.tutti.algorithms.EntryKind;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Hosts;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 
 /// Turns the survey of one collective on one layout into few ranges of sizes, each with its algorithms.
 final class Tuner {
     /// The algorithms for blocks of up to `maxBytes`: the best, then stand-ins for the calls that it declines.
     record Span(long maxBytes, List<String> names) {}
+
+    /// The spans in ascending order, of which the last has no upper limit, and the speed-up at each of the `sizes`
+    /// tried where the incumbent is not kept.
+    record Result(List<Span> spans, int sizes, List<Double> speedUps) {
+        String verdict() {
+            return speedUps.isEmpty()
+                    ? "the default holds"
+                    : String.format(
+                            Locale.ROOT,
+                            "changed at %d of %d sizes, and up to %.2f times as fast",
+                            speedUps.size(),
+                            sizes,
+                            Collections.max(speedUps));
+        }
+    }
 
     private static final int MOST_NAMES = 4;
 
@@ -32,23 +53,73 @@ final class Tuner {
         return !collective.isUneven() || collective == Collective.ALLGATHERV || collective == Collective.REDUCE_SCATTER;
     }
 
-    /// The spans in ascending order; the last has no upper limit.
-    List<Span> tune(Collective collective, Hosts hosts) {
+    /// The names that accept `call`, and that a rule may name.
+    List<String> candidates(GlobalCall call, boolean plainOnly) {
+        int hosts = call.hosts().count();
+        boolean twoLevels = hosts > 1 && hosts < call.processes();
+        // Going by arrival makes sums differ from run to run, and a job may lack the providers of this class path.
+        // On one level, the plain `two-level` is only another plain name in disguise.
+        return catalogue.entries(call.collective()).stream()
+                .filter(entry -> entry.kind() == EntryKind.ALGORITHM && entry.comm() != CommKind.INTER)
+                .filter(entry -> !List.of("arrival_order", "user").contains(entry.family()))
+                .filter(entry -> entry.name().contains(":")
+                        ? !plainOnly
+                        : twoLevels || !entry.family().equals("two_level"))
+                .filter(entry -> entry.algorithm().declines(call.at(0)).isEmpty())
+                .map(CatalogueEntry::name)
+                .toList();
+    }
+
+    Result tune(Collective collective, Hosts hosts) {
+        GlobalCall call = GlobalCall.of(collective, hosts);
         NavigableMap<Long, Map<String, Double>> survey =
-                Survey.of(catalogue, stopwatch, goal, GlobalCall.of(collective, hosts));
+                Survey.of(stopwatch, goal, call, sized -> candidates(sized, goal.plainOnly()));
         List<Long> counts = List.copyOf(survey.keySet());
         List<Map<String, Double>> samples = List.copyOf(survey.values());
         List<Span> spans = new ArrayList<>();
+        List<Double> speedUps = new ArrayList<>();
         for (int first = 0, end = 1; first < samples.size(); first = end++) {
             while (end < samples.size() && (!knowsSizes(collective) || oneServes(samples.subList(first, end + 1)))) {
                 end++;
             }
-            long limit = end == samples.size()
-                    ? Long.MAX_VALUE
-                    : Double.BYTES * (long) Math.sqrt((double) counts.get(end - 1) * counts.get(end));
-            spans.add(new Span(limit, choose(collective, samples.subList(first, end))));
+            List<String> names = choose(collective, samples.subList(first, end));
+            spans.add(new Span(
+                    end == samples.size() ? Long.MAX_VALUE : limit(call, counts.get(end - 1), counts.get(end)), names));
+            for (int i = first; i < end; i++) {
+                String incumbent = stopwatch.incumbent(call.withCount(counts.get(i)));
+                if (incumbent != null
+                        && Survey.regret(samples.get(i), incumbent) > 1
+                        && !incumbent.equals(names.getFirst())) {
+                    speedUps.add(
+                            Survey.regret(samples.get(i), incumbent) / Survey.regret(samples.get(i), names.getFirst()));
+                }
+            }
         }
-        return spans;
+        return new Result(spans, samples.size(), speedUps);
+    }
+
+    /// The most bytes of a span that has the count `low` and not `high`. Where the incumbent changes between them it
+    /// ends there, and otherwise at a round number.
+    private long limit(GlobalCall call, long low, long high) {
+        String incumbent = stopwatch.incumbent(call.withCount(low));
+        long last = low;
+        long next = high;
+        if (!Objects.equals(incumbent, stopwatch.incumbent(call.withCount(high)))) {
+            while (next - last > 1) {
+                long middle = (last + next) / 2;
+                if (Objects.equals(incumbent, stopwatch.incumbent(call.withCount(middle)))) {
+                    last = middle;
+                } else {
+                    next = middle;
+                }
+            }
+            return last % 2 == 0 ? Double.BYTES * last : Double.BYTES * next - 1;
+        }
+        if (2 * high > 3 * low) {
+            return Double.BYTES * (low + high) / 2;
+        }
+        long roundest = high & -Long.highestOneBit(low ^ high);
+        return Double.BYTES * roundest - 1;
     }
 
     private boolean oneServes(List<Map<String, Double>> samples) {
