@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Script;
 import dev.tutti.core.memory.Reducer;
@@ -23,7 +23,7 @@ final class Accumulation implements Script {
     Accumulation(Routine routine, Reducer reducer, View send, View recv) {
         this.reducer = reducer;
         Call call = routine.schedule().call();
-        ElementType accumulator = Objects.requireNonNull(reducer.accumulator());
+        BufType accumulator = Objects.requireNonNull(reducer.accumulator());
         wide = new Binding(
                 routine,
                 View.allocate(accumulator, call.lengthOf(Space.INPUT)),

@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Blocks;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.BlockTable;
 import dev.tutti.core.memory.Shadows;
 import dev.tutti.core.memory.View;
@@ -43,7 +43,7 @@ final class ActiveOperand {
         }
         View whole = Operands.viewOf(operand);
         // Doubles are replayed where they lie, so only floats are ever written back.
-        if (!ElementType.FLOAT.equals(whole.type().primitive())) {
+        if (!BufType.FLOAT.equals(whole.type().primitive())) {
             return of(operand);
         }
         if (operand instanceof BlockTable blocks) {
@@ -83,7 +83,7 @@ final class ActiveOperand {
     }
 
     /// Whether all values are of the primitive `wire`, so that [#load] gives the derivatives themselves.
-    boolean isAll(ElementType wire) {
+    boolean isAll(BufType wire) {
         for (Part part : parts) {
             if (!wire.equals(part.primal.type().primitive())) {
                 return false;
@@ -93,7 +93,7 @@ final class ActiveOperand {
     }
 
     /// The derivatives as values of `wire`: where they lie if they are such, and otherwise widened into a copy.
-    View load(Shadows shadows, ElementType wire) {
+    View load(Shadows shadows, BufType wire) {
         if (parts.size() == 1 && isAll(wire)) {
             return shadows.of(parts.getFirst().primal);
         }
@@ -105,7 +105,7 @@ final class ActiveOperand {
     }
 
     /// Sets the derivatives that [#load] had to copy from its result.
-    void store(Shadows shadows, View loaded, ElementType wire) {
+    void store(Shadows shadows, View loaded, BufType wire) {
         long at = 0;
         for (Part part : parts) {
             View shadow = shadows.of(part.primal);
@@ -130,12 +130,12 @@ final class ActiveOperand {
     }
 
     /// Floats or doubles as `type`: the view itself if it is that, and otherwise a copy.
-    static View converted(View values, ElementType type) {
+    static View converted(View values, BufType type) {
         if (values.type().equals(type)) {
             return values;
         }
         View result = View.allocate(type, values.count());
-        boolean widens = type.equals(ElementType.DOUBLE);
+        boolean widens = type.equals(BufType.DOUBLE);
         for (long index = 0; index < values.count(); index++) {
             if (widens) {
                 result.setDouble(index, values.getFloat(index));

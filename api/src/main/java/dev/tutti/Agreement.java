@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.engine.Fingerprints;
 import dev.tutti.core.engine.Routine;
@@ -16,7 +16,6 @@ import dev.tutti.core.schedule.Neighbors;
 import dev.tutti.core.schedule.Schedule;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Strict checking: the stages by which all ranks agree on a call before any of them touches a buffer.
@@ -82,7 +81,7 @@ final class Agreement {
             }
         };
         Call call = peers.call(Collective.ALLTOALL).counts(blocks, blocks).build();
-        return new Routine(Schedule.build(direct, call), ElementType.LONG, null, signature);
+        return new Routine(Schedule.build(direct, call), BufType.LONG, null, signature);
     }
 
     private void noteNeighbors() {
@@ -127,7 +126,7 @@ final class Agreement {
         note(table, peer, blocks.bytes(block), blocks.type(block));
     }
 
-    private static void note(long[] table, int peer, long bytes, ElementType type) {
+    private static void note(long[] table, int peer, long bytes, BufType type) {
         int at = peer * WORDS;
         int fingerprint = bytes == 0 ? 0 : type.fingerprint();
         table[at + BLOCKS]++;

@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.SharedRegion;
@@ -24,7 +24,7 @@ public final class Allocation implements AutoCloseable {
     private final MemorySegment segment;
     private final Buf buf;
 
-    private Allocation(Job job, SharedRegion region, ElementType type, long count) {
+    private Allocation(Job job, SharedRegion region, BufType type, long count) {
         this.job = job;
         this.region = region;
         segment = region.segment().asSlice(0, count * type.bytes());
@@ -32,7 +32,7 @@ public final class Allocation implements AutoCloseable {
     }
 
     /// Creates, attaches and seals the regions. The ranks agree after each phase, so that all succeed or none does.
-    static Allocation create(Job job, Peers peers, ElementType type, long count) {
+    static Allocation create(Job job, Peers peers, BufType type, long count) {
         Require.within(
                 count, 0, Long.MAX_VALUE / 2 / Require.given(type, "type").bytes(), "count");
         Transport transport = job.engine.transport();

@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.schedule.Call;
@@ -18,7 +18,7 @@ final class Arguments {
     final BlockSizes sent;
     final BlockSizes received;
     /// What the schedule's regions count.
-    final ElementType unit;
+    final BufType unit;
     /// Null unless this rank takes part in a reduction.
     final @Nullable Reducer reducer;
 
@@ -80,7 +80,7 @@ final class Arguments {
     }
 
     /// The type that the schedule runs on.
-    ElementType elementType() {
+    BufType elementType() {
         return reducer == null ? unit : Objects.requireNonNullElse(reducer.accumulator(), unit);
     }
 
@@ -182,15 +182,15 @@ final class Arguments {
     }
 
     /// An empty side has no say, since its type may be any.
-    private ElementType unitOfData() {
+    private BufType unitOfData() {
         // Ranks of one group pass on what they got, and only those with something to send know that type.
         if (peers.isInter() && collective == Collective.ALLGATHERV) {
-            return ElementType.BYTE;
+            return BufType.BYTE;
         }
         if (sent.total() == 0 || received.total() == 0) {
-            return sent.total() > 0 ? sent.unit() : received.total() > 0 ? received.unit() : ElementType.BYTE;
+            return sent.total() > 0 ? sent.unit() : received.total() > 0 ? received.unit() : BufType.BYTE;
         }
-        return sent.unit().equals(received.unit()) ? sent.unit() : ElementType.BYTE;
+        return sent.unit().equals(received.unit()) ? sent.unit() : BufType.BYTE;
     }
 
     private @Nullable Reducer checkOp() {

@@ -1,19 +1,19 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.schedule.Counts;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The blocks on one side of a call, measured in bytes, with their element types.
 final class BlockSizes {
-    static final BlockSizes NONE = new BlockSizes(Counts.NONE, ElementType.BYTE, null);
+    static final BlockSizes NONE = new BlockSizes(Counts.NONE, BufType.BYTE, null);
 
     private final Counts bytes;
-    private final ElementType type;
-    private final ElementType @Nullable [] types;
+    private final BufType type;
+    private final BufType @Nullable [] types;
 
-    private BlockSizes(Counts bytes, ElementType type, ElementType @Nullable [] types) {
+    private BlockSizes(Counts bytes, BufType type, BufType @Nullable [] types) {
         this.bytes = bytes;
         this.type = type;
         this.types = types;
@@ -30,7 +30,7 @@ final class BlockSizes {
                 throw new IllegalArgumentException(
                         name + " has " + counts.length + " blocks, but needs " + blocks + ": one for each " + owner);
             }
-            ElementType[] types = side.types;
+            BufType[] types = side.types;
             Counts bytes =
                     Counts.of(blocks, block -> counts[block] * (types == null ? side.type : types[block]).bytes());
             return new BlockSizes(bytes, side.type, types);
@@ -59,12 +59,12 @@ final class BlockSizes {
     }
 
     /// The type of all blocks, or `BYTE` if they differ.
-    ElementType type() {
+    BufType type() {
         return type;
     }
 
     /// The type of the block for `peer`. Here and below, a single block serves all peers.
-    ElementType type(int peer) {
+    BufType type(int peer) {
         return types == null ? type : types[size() == 1 ? 0 : peer];
     }
 
@@ -82,12 +82,12 @@ final class BlockSizes {
     }
 
     /// The largest type in which every rank measures this data alike, however it groups it into tuples.
-    ElementType unit() {
-        return Objects.requireNonNullElse(type.primitive(), ElementType.BYTE);
+    BufType unit() {
+        return Objects.requireNonNullElse(type.primitive(), BufType.BYTE);
     }
 
     /// The lengths of the blocks in elements of `unit`.
-    Counts in(ElementType unit) {
+    Counts in(BufType unit) {
         if (size() == 0) {
             return Counts.NONE;
         }

@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Script;
@@ -94,7 +94,7 @@ final class Census {
         };
         Call call =
                 peers.call(Collective.ALLGATHERV).counts(Counts.NONE, counts).build();
-        return new Routine(Schedule.build(bruck, call), ElementType.LONG, null, signature);
+        return new Routine(Schedule.build(bruck, call), BufType.LONG, null, signature);
     }
 
     /// The regions of a number of blocks from `first`, which may wrap round the end.

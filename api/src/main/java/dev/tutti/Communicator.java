@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
@@ -235,13 +235,13 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     /// may differ between ranks.
     ///
     /// @throws TuttiException on every rank, if any lacks the space; this communicator stays usable
-    public Allocation allocate(ElementType type, long count) {
+    public Allocation allocate(BufType type, long count) {
         return Allocation.create(dispatcher.job, peers, type, count);
     }
 
-    /// Fails this communicator on all its ranks: their pending and later calls throw an [dev.tutti.core.AbortedException] with
-    /// `reason`. When this returns, none of its calls touches memory on this rank. Other communicators keep
-    /// working.
+    /// Fails this communicator on all its ranks: their pending and later calls throw an
+    /// [dev.tutti.core.AbortedException] with `reason`. When this returns, none of its calls touches memory on this
+    /// rank. Other communicators keep working.
     public void abort(String reason) {
         peers.engine().abort(peers.group(), Require.given(reason, "reason"));
     }

@@ -2,7 +2,7 @@ package dev.tutti;
 
 import dev.tutti.algorithms.Choice;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.engine.Routine;
 import dev.tutti.core.engine.Script;
@@ -84,7 +84,7 @@ final class Contest {
                 .inPlace(true)
                 .build();
         Schedule schedule = Schedule.build(allreduce, call).optimized();
-        return new Routine(schedule, ElementType.LONG, Reducer.of(Op.MAX, ElementType.LONG), signature);
+        return new Routine(schedule, BufType.LONG, Reducer.of(Op.MAX, BufType.LONG), signature);
     }
 
     private Compiled compile(int index, Supplier<String> reasons) {

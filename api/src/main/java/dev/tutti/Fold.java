@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.memory.Workspace;
@@ -16,7 +16,7 @@ final class Fold {
     private final Partials partials;
     private final int rows;
     private final int width;
-    private final ElementType type;
+    private final BufType type;
     private final double[] operands;
     private final double[] prefixes;
     private final double[] left;
@@ -95,7 +95,7 @@ final class Fold {
     }
 
     private static double[] doubles(View elements) {
-        return ActiveOperand.converted(ActiveOperand.primitives(elements), ElementType.DOUBLE)
+        return ActiveOperand.converted(ActiveOperand.primitives(elements), BufType.DOUBLE)
                 .toDoubleArray();
     }
 

@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Request;
 import dev.tutti.core.engine.Routine;
@@ -18,8 +18,8 @@ final class FoldDerivation implements Derivation {
     private final Partials partials;
     private final Signature signature;
     private final FoldRoutes routes;
-    private final ElementType unit;
-    private final ElementType wire;
+    private final BufType unit;
+    private final BufType wire;
     private final int ranks;
     private final boolean inPlace;
     private final Routine spread;

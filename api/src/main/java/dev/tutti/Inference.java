@@ -2,7 +2,7 @@ package dev.tutti;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.engine.Script;
 import dev.tutti.core.engine.Signature;
@@ -97,7 +97,7 @@ final class Inference implements Script {
     }
 
     private long countFrom(int rank) {
-        ElementType type = input.type();
+        BufType type = input.type();
         if (incomingBytes[rank] % type.bytes() != 0) {
             throw new MismatchException("ranks disagree on the element type: rank " + rank + " sends "
                     + incomingBytes[rank] + " bytes, but rank " + dispatcher.peers.rank() + " expects " + type);

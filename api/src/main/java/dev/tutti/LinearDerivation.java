@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Request;
 import dev.tutti.core.engine.Routine;
@@ -29,9 +29,9 @@ final class LinearDerivation implements Derivation {
 
     private final Schedule schedule;
     /// The type of the schedule's elements.
-    private final ElementType unit;
+    private final BufType unit;
     /// The primitive that it is made of.
-    private final ElementType wire;
+    private final BufType wire;
 
     private final Signature signature;
     private final boolean sourceOfBcast;
@@ -43,7 +43,7 @@ final class LinearDerivation implements Derivation {
     private @Nullable Routine backward;
 
     private LinearDerivation(
-            Schedule schedule, ElementType unit, Signature signature, boolean sourceOfBcast, boolean asRecorded) {
+            Schedule schedule, BufType unit, Signature signature, boolean sourceOfBcast, boolean asRecorded) {
         this.schedule = schedule;
         this.unit = unit;
         this.signature = signature;
@@ -87,11 +87,11 @@ final class LinearDerivation implements Derivation {
             Compiled sum = plain.plainShapes().get(shape.collective(), send, recv, Op.SUM, shape.root());
             return new LinearDerivation(sum.routine.schedule(), arguments.unit, signature, source, false);
         }
-        Object send = blank(shape.send(), ElementType.DOUBLE);
-        Object recv = blank(shape.recv(), ElementType.DOUBLE);
+        Object send = blank(shape.send(), BufType.DOUBLE);
+        Object recv = blank(shape.recv(), BufType.DOUBLE);
         Compiled doubles =
                 plain.shapes.get(shape.collective(), send, recv, shape.op() == null ? null : Op.SUM, shape.root());
-        return new LinearDerivation(inDoubles(plain.peers, doubles), ElementType.DOUBLE, signature, source, false);
+        return new LinearDerivation(inDoubles(plain.peers, doubles), BufType.DOUBLE, signature, source, false);
     }
 
     private static boolean mayMixTypes(Arguments arguments) {
@@ -103,12 +103,12 @@ final class LinearDerivation implements Derivation {
     }
 
     /// An operand without memory that has as many values, in elements of `type`, as `side` has floats and doubles.
-    private static Object blank(Side side, ElementType type) {
+    private static Object blank(Side side, BufType type) {
         if (side.marker != null) {
             return side.marker;
         }
         long[] counts = side.counts;
-        ElementType[] types = side.types;
+        BufType[] types = side.types;
         if (counts == null) {
             return View.allocate(type, 1).strided(activeCount(side.count, side.type, type), 1, 0);
         }
@@ -118,11 +118,11 @@ final class LinearDerivation implements Derivation {
         return View.allocate(type, 1).strided(Counts.of(active).total(), 1, 0).cut(active);
     }
 
-    private static long activeCount(long count, ElementType type, ElementType unit) {
+    private static long activeCount(long count, BufType type, BufType unit) {
         return Shadows.isReal(type) ? count * fields(type) / fields(unit) : 0;
     }
 
-    private static int fields(ElementType type) {
+    private static int fields(BufType type) {
         return type.bytes() / Objects.requireNonNull(type.primitive()).bytes();
     }
 
@@ -135,7 +135,7 @@ final class LinearDerivation implements Derivation {
         }
         Arguments arguments = new Arguments(peers, compiled.shape);
         Call typed = peers.call(call.collective())
-                .counts(arguments.sent.in(ElementType.DOUBLE), arguments.received.in(ElementType.DOUBLE))
+                .counts(arguments.sent.in(BufType.DOUBLE), arguments.received.in(BufType.DOUBLE))
                 .build();
         return Schedule.build(compiled.selected.algorithm(), typed).optimized();
     }

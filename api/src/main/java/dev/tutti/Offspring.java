@@ -1,7 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Status;
 import dev.tutti.core.engine.Engine;
@@ -176,12 +176,13 @@ final class Offspring {
 
     /// Between the leaders: returns the other group's origin, followed by its ranks in the job.
     private long[] swapGroups(int[] local, Communicator bridge, int remoteLeader, int tag) {
-        long[] own = LongStream.concat(LongStream.of(origin), IntStream.of(local).asLongStream())
+        long[] own = LongStream.concat(
+                        LongStream.of(origin), IntStream.of(local).asLongStream())
                 .toArray();
         long[] other = new long[1 + peers.engine().transport().hosts().ranks()];
         try {
             Status status = bridge.sendrecv(Buf.of(own), remoteLeader, tag, Buf.of(other), remoteLeader, tag);
-            long[] heard = Arrays.copyOf(other, (int) status.count(ElementType.LONG));
+            long[] heard = Arrays.copyOf(other, (int) status.count(BufType.LONG));
             if (heard.length < 2
                     || LongStream.of(heard).skip(1).anyMatch(rank -> rank < 0 || rank >= other.length - 1)) {
                 throw new MismatchException("another message with tag " + tag + " was pending on the bridge");

@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.engine.Stencil;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Collective;
@@ -65,7 +65,7 @@ final class Recounter {
     }
 
     private @Nullable Model modelOf(Shape shape, int sentBlocks, int receivedBlocks) {
-        ElementType type = shape.send().type;
+        BufType type = shape.send().type;
         Compiled unit;
         try {
             unit = compiler.compile(
@@ -82,7 +82,7 @@ final class Recounter {
         return new Model(unit, fits ? Stencil.of(unit.routine) : null);
     }
 
-    private static Side ones(ElementType type, int blocks) {
+    private static Side ones(BufType type, int blocks) {
         long[] counts = new long[blocks];
         Arrays.fill(counts, 1);
         return new Side(View.allocate(type, blocks).cut(counts));

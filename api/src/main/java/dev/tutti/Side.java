@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.BlockTable;
 import dev.tutti.core.memory.View;
 import java.util.Arrays;
@@ -14,13 +14,13 @@ final class Side {
 
     final @Nullable Marker marker;
     /// The type of the view or of all blocks; `BYTE` for a marker, and for blocks of several types.
-    final ElementType type;
+    final BufType type;
     /// The number of elements in a view.
     final long count;
     /// The number of elements in each block, if the operand is [Blocks].
     final long @Nullable [] counts;
     /// The type of each block, if they differ.
-    final ElementType @Nullable [] types;
+    final BufType @Nullable [] types;
 
     Side(Object operand) {
         marker = operand instanceof Marker absent ? absent : null;
@@ -28,7 +28,7 @@ final class Side {
         count = operand instanceof View view ? view.count() : NOT_A_VIEW;
         counts = operand instanceof BlockTable blocks ? blocks.counts() : null;
         types = operand instanceof BlockTable blocks && !blocks.uniform()
-                ? IntStream.range(0, blocks.size()).mapToObj(blocks::type).toArray(ElementType[]::new)
+                ? IntStream.range(0, blocks.size()).mapToObj(blocks::type).toArray(BufType[]::new)
                 : null;
     }
 

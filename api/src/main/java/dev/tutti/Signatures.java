@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.engine.Signature;
 import dev.tutti.core.schedule.Collective;
@@ -37,8 +37,8 @@ final class Signatures {
     }
 
     /// A name that is equal for all types that describe the same data.
-    static String dataName(ElementType type) {
-        ElementType primitive = type.primitive();
+    static String dataName(BufType type) {
+        BufType primitive = type.primitive();
         return primitive != null ? primitive.toString() : "bytes of records " + Integer.toHexString(type.fingerprint());
     }
 
@@ -52,7 +52,7 @@ final class Signatures {
     private static String type(Arguments arguments) {
         if (arguments.shape.collective().isReduction()) {
             // Equal records may have different names.
-            return ElementType.of(arguments.unit.layout()).toString();
+            return BufType.of(arguments.unit.layout()).toString();
         }
         String sent = dataName(arguments.sent);
         String received = dataName(arguments.received);

@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.tutti.algorithms.Rules;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.TuttiException;
@@ -83,7 +83,7 @@ class AgreementTest {
             Tutti.run(3, options, comm -> {
                 int rank = comm.rank();
                 Buf six = rank == 0 ? intsOf(1, 2, 3, 4, 5, 6) : ints(6);
-                comm.bcast(six.as(ElementType.tuple(ElementType.INT, rank + 1)), 0);
+                comm.bcast(six.as(BufType.tuple(BufType.INT, rank + 1)), 0);
                 assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6}, six.toIntArray());
 
                 Buf nothing = rank == 1 ? Buf.of(new double[0]) : ints(0);
@@ -94,10 +94,10 @@ class AgreementTest {
                 comm.allgatherv(rank == 1 ? nothing : intsOf(rank), two.cut(new int[] {1, 0, 1}));
                 assertArrayEquals(new int[] {0, 2}, two.toIntArray());
 
-                Buf records = Buf.allocate(ElementType.DOUBLE_INT, 3);
-                records.as(ElementType.BYTE).setByte(16L * ((rank + 1) % 3), (byte) (rank + 1));
+                Buf records = Buf.allocate(BufType.DOUBLE_INT, 3);
+                records.as(BufType.BYTE).setByte(16L * ((rank + 1) % 3), (byte) (rank + 1));
                 comm.alltoallv(records.cut(new int[] {1, 1, 1}));
-                assertEquals((rank + 2) % 3 + 1, records.as(ElementType.BYTE).getByte(16L * ((rank + 2) % 3)));
+                assertEquals((rank + 2) % 3 + 1, records.as(BufType.BYTE).getByte(16L * ((rank + 2) % 3)));
 
                 // Rank r sends doubles to rank 0 and ints to the others.
                 Buf got = rank == 0 ? Buf.of(new double[3]) : ints(3);

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import dev.tutti.core.Request;
@@ -56,13 +56,10 @@ class BadInputTest {
             refused(() -> comm.alltoall(ints(3), Buf.of(new float[3])), "FLOAT", "INT");
             refused(() -> comm.alltoallv(ints(2).cut(new int[] {1, 1})), "2 blocks", "needs 3");
             refused(() -> comm.alltoallv(Blocks.of(ints(1), Buf.of(new long[1]), ints(1))), "alltoallw");
-            refused(
-                    () -> comm.reduceScatterBlock(
-                            ints(6).as(ElementType.INT_INT).slice(0, 0), ints(1), Op.SUM),
-                    "recv");
+            refused(() -> comm.reduceScatterBlock(ints(6).as(BufType.INT_INT).slice(0, 0), ints(1), Op.SUM), "recv");
             refused(() -> comm.allreduce(Buf.of(new double[1]), Op.BAND), "op BAND", "DOUBLE");
             refused(() -> comm.scan(ints(2), Op.MINLOC), "op MINLOC");
-            refused(() -> comm.allocate(ElementType.INT, -1), "count");
+            refused(() -> comm.allocate(BufType.INT, -1), "count");
             thrown(IllegalStateException.class, () -> comm.neighborAllgather(ints(1), ints(2)), "topology");
         });
     }
@@ -73,17 +70,17 @@ class BadInputTest {
             Buf four = ints(4);
             refused(() -> comm.allreduce(four.slice(0, 2), four.slice(1, 2), Op.SUM), "send", "recv", "overlap");
             refused(() -> comm.allreduce(ints(2), four.indexed(new int[] {1, 1}), Op.SUM), "recv", "twice");
-            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[2]).asReadOnly(), ElementType.INT);
+            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[2]).asReadOnly(), BufType.INT);
             refused(() -> comm.allreduce(ints(2), readOnly, Op.SUM), "recv", "read-only");
             refused(() -> comm.irecv(readOnly, 1, 0), "buffer", "read-only");
             try (Arena arena = Arena.ofConfined()) {
-                Buf confined = Buf.of(arena.allocate(8), ElementType.INT);
+                Buf confined = Buf.of(arena.allocate(8), BufType.INT);
                 refused(() -> comm.allreduce(confined, ints(2), Op.SUM), "send", "Arena.ofShared");
                 refused(() -> comm.send(confined, 1, 0), "Arena.ofShared");
             }
             Buf closed;
             try (Arena arena = Arena.ofShared()) {
-                closed = Buf.of(arena.allocate(8), ElementType.INT);
+                closed = Buf.of(arena.allocate(8), BufType.INT);
             }
             refused(() -> comm.iallreduce(ints(2), closed, Op.SUM), "recv", "closed");
             refused(() -> comm.allreduce(null, ints(2), Op.SUM), "send", "null");
@@ -136,7 +133,7 @@ class BadInputTest {
             }
         };
         Tutti.run(2, Options.defaults().withAlgorithm(Collective.BCAST, "echo", echo), comm -> {
-            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[] {7}).asReadOnly(), ElementType.INT);
+            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[] {7}).asReadOnly(), BufType.INT);
             Buf buffer = comm.rank() == 0 ? readOnly : ints(1);
             comm.bcast(buffer, 0);
             assertEquals(7, buffer.getInt(0));
@@ -146,7 +143,7 @@ class BadInputTest {
     @Test
     void whatIsOnlyReadOrNotUsedIsAccepted() {
         Tutti.run(3, comm -> {
-            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[] {7}).asReadOnly(), ElementType.INT);
+            Buf readOnly = Buf.of(MemorySegment.ofArray(new int[] {7}).asReadOnly(), BufType.INT);
             Buf buffer = comm.rank() == 1 ? readOnly : ints(1);
             comm.bcast(buffer, 1);
             assertEquals(7, buffer.getInt(0));

@@ -11,7 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.Request;
@@ -153,13 +153,13 @@ class CommunicatorTest {
         AtomicReference<MemorySegment> leaked = new AtomicReference<>();
         Tutti.run(3, comm -> {
             long count = comm.rank() == 1 ? 1L << 58 : 4;
-            thrown(TuttiException.class, () -> comm.allocate(ElementType.LONG, count), "rank 1 could not allocate");
-            try (Allocation memory = comm.allocate(ElementType.LONG, 2)) {
+            thrown(TuttiException.class, () -> comm.allocate(BufType.LONG, count), "rank 1 could not allocate");
+            try (Allocation memory = comm.allocate(BufType.LONG, 2)) {
                 memory.buf().setLong(1, comm.rank());
                 comm.allreduce(memory.buf(), Op.SUM);
                 assertArrayEquals(new long[] {0, 3}, memory.buf().toLongArray());
             }
-            leaked.set(comm.allocate(ElementType.BYTE, comm.rank()).segment());
+            leaked.set(comm.allocate(BufType.BYTE, comm.rank()).segment());
         });
         assertFalse(leaked.get().scope().isAlive());
     }

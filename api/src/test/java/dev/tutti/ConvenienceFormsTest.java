@@ -44,8 +44,10 @@ class ConvenienceFormsTest {
     @Test
     void theFutureOfACallWithAValueHasThatValue() {
         Tutti.run(3, comm -> {
-            var counted = comm.ialltoallvInferred(Buf.of(new int[] {comm.rank()}).cut(new int[] {0, 0, 1}));
-            int[] got = counted.future().thenApply(all -> all.whole().toIntArray()).join();
+            var counted =
+                    comm.ialltoallvInferred(Buf.of(new int[] {comm.rank()}).cut(new int[] {0, 0, 1}));
+            int[] got =
+                    counted.future().thenApply(all -> all.whole().toIntArray()).join();
             assertArrayEquals(comm.rank() == 2 ? new int[] {0, 1, 2} : new int[0], got);
         });
     }

@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.Request;
@@ -29,17 +29,17 @@ class EdgesOfCallsTest {
     void aJoinedViewIsSentAsItsOwnTypeAndNotAsThatOfItsParts() {
         Tutti.run(2, comm -> {
             int rank = comm.rank();
-            Buf retyped = Blocks.of(intsOf(rank), intsOf(7)).whole().as(ElementType.BYTE);
+            Buf retyped = Blocks.of(intsOf(rank), intsOf(7)).whole().as(BufType.BYTE);
             Buf mixed = Blocks.of(intsOf(rank), Buf.of(new float[] {Float.intBitsToFloat(7)}))
                     .whole();
             for (Buf bytes : List.of(retyped, mixed)) {
                 int[] all = new int[4];
-                comm.gatherv(bytes, Buf.of(all).as(ElementType.BYTE).cut(new int[] {8, 8}), 0);
+                comm.gatherv(bytes, Buf.of(all).as(BufType.BYTE).cut(new int[] {8, 8}), 0);
                 assertArrayEquals(rank == 0 ? new int[] {0, 7, 1, 7} : new int[4], all);
 
                 int[] asBytes = new int[2];
                 int[] asInt = new int[1];
-                Buf other = Buf.of(asBytes).as(ElementType.BYTE);
+                Buf other = Buf.of(asBytes).as(BufType.BYTE);
                 comm.alltoallw(
                         rank == 0 ? Blocks.of(intsOf(5), bytes) : Blocks.of(bytes, intsOf(5)),
                         rank == 0 ? Blocks.of(Buf.of(asInt), other) : Blocks.of(other, Buf.of(asInt)));

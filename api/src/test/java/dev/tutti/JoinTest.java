@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.RankFailedException;
 import java.io.IOException;
@@ -63,7 +63,7 @@ class JoinTest {
                 long[] expected = LongStream.range(0, count).map(i -> 4 * i + 6).toArray();
                 try (Arena arena = Arena.ofShared()) {
                     for (Buf data : List.of(
-                            Buf.of(arena.allocateFrom(ValueLayout.JAVA_LONG, mine), ElementType.LONG), Buf.of(mine))) {
+                            Buf.of(arena.allocateFrom(ValueLayout.JAVA_LONG, mine), BufType.LONG), Buf.of(mine))) {
                         world.allreduce(data, Op.SUM);
                         assertArrayEquals(expected, data.toLongArray());
                     }

@@ -12,7 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Plan;
 import dev.tutti.core.ReceivePlan;
 import dev.tutti.core.Request;
@@ -70,8 +70,8 @@ class PersistentMessagesTest {
             Buf x = Buf.of(new double[1]);
             Buf y = Buf.of(new double[1]);
             int other = 1 - comm.rank();
-            Request.awaitAll(Plan.startAll(
-                    comm.plans().recv(y, other, 0), comm.plans().send(x, other, 0)));
+            Request.awaitAll(
+                    Plan.startAll(comm.plans().recv(y, other, 0), comm.plans().send(x, other, 0)));
             tape.adjointOf(y).setDouble(0, 5 + comm.rank());
             tape.reverse();
             assertEquals(5 + other, tape.adjointOf(x).getDouble(0));
@@ -93,7 +93,7 @@ class PersistentMessagesTest {
             plan.close();
             thrown(IllegalStateException.class, plan::start, "plan is closed");
             Arena arena = Arena.ofShared();
-            Plan freed = comm.plans().recv(Buf.of(arena.allocate(4), ElementType.INT), 0, 0);
+            Plan freed = comm.plans().recv(Buf.of(arena.allocate(4), BufType.INT), 0, 0);
             arena.close();
             thrown(IllegalStateException.class, freed::start, "memory", "closed");
             Plan orphan = comm.plans().recv(ints(1), 0, 0);

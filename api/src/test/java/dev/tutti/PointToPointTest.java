@@ -12,7 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Request;
 import dev.tutti.core.Status;
@@ -32,7 +32,7 @@ class PointToPointTest {
                 return;
             }
             Buf got = ints(3);
-            assertEquals(2, comm.probe(ANY_SOURCE, 6).count(ElementType.INT));
+            assertEquals(2, comm.probe(ANY_SOURCE, 6).count(BufType.INT));
             assertEquals(8, comm.iprobe(0, 6).orElseThrow().bytes());
             assertTrue(comm.iprobe(0, 7).isEmpty());
             comm.recv(got, 0, 6);

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import dev.tutti.core.Request;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /// One collective call as a map from all of a rank's memory to itself. Its tangent is checked against central
 /// differences of the call itself, made in doubles with no tape, and its adjoint against the tangent.
-record TapeCase(Collective collective, Form form, boolean inPlace, ElementType type, Op op, int count, long seed) {
+record TapeCase(Collective collective, Form form, boolean inPlace, BufType type, Op op, int count, long seed) {
     private static final double STEP = 0x1p-16;
 
     /// Checks the case on `subject`, which has the ranks of `reference`; `world` holds both groups.
@@ -109,7 +109,7 @@ record TapeCase(Collective collective, Form form, boolean inPlace, ElementType t
 
     private static void set(Buf view, double[] values) {
         for (int i = 0; i < values.length; i++) {
-            if (view.type().equals(ElementType.FLOAT)) {
+            if (view.type().equals(BufType.FLOAT)) {
                 view.setFloat(i, (float) values[i]);
             } else {
                 view.setDouble(i, values[i]);
@@ -118,7 +118,7 @@ record TapeCase(Collective collective, Form form, boolean inPlace, ElementType t
     }
 
     private static double[] get(Buf view) {
-        return view.type().equals(ElementType.DOUBLE)
+        return view.type().equals(BufType.DOUBLE)
                 ? view.toDoubleArray()
                 : IntStream.range(0, (int) view.count())
                         .mapToDouble(view::getFloat)

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import dev.tutti.algorithms.Catalogue;
 import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.algorithms.CommKind;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Hosts;
@@ -113,7 +113,7 @@ class TapeProperties {
     }
 
     private static TapeCase draw(SplittableRandom random, Collective collective, Op op, boolean inPlace, int count) {
-        ElementType type = random.nextBoolean() ? ElementType.FLOAT : ElementType.DOUBLE;
+        BufType type = random.nextBoolean() ? BufType.FLOAT : BufType.DOUBLE;
         return new TapeCase(collective, FORMS.get(random.nextInt(3)), inPlace, type, op, count, random.nextInt());
     }
 

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.Pending;
@@ -121,8 +121,8 @@ class TapeTest {
         holds(tape.adjointOf(Blocks.of(all.slice(4, 2), of(9)).whole()), 14, 5, 0);
         try (Arena arena = Arena.ofShared()) {
             MemorySegment segment = arena.allocate(32, 8);
-            tape.tangentOf(Buf.of(segment.asSlice(8, 8), ElementType.DOUBLE)).setDouble(0, 5);
-            holds(tape.tangentOf(Buf.of(segment, ElementType.DOUBLE)), 0, 5, 0, 0);
+            tape.tangentOf(Buf.of(segment.asSlice(8, 8), BufType.DOUBLE)).setDouble(0, 5);
+            holds(tape.tangentOf(Buf.of(segment, BufType.DOUBLE)), 0, 5, 0, 0);
         }
         refused(() -> tape.bindAdjoint(all, of(1)), "adjoint is 1");
         refused(() -> tape.bindTangent(all, all), "overlap");
@@ -154,7 +154,7 @@ class TapeTest {
     void aUsersOperationNeedsItsDerivative() {
         Op either = Op.ofDoubles("either", (a, b) -> a + b - a * b);
         // Pairs (a, p) and (b, q) give (a * q + b, p * q), which does not commute.
-        Op join = Op.ofArrays("join", ElementType.DOUBLE_DOUBLE, double[].class, (l, r, into, from, to) -> {
+        Op join = Op.ofArrays("join", BufType.DOUBLE_DOUBLE, double[].class, (l, r, into, from, to) -> {
                     for (int i = from; i < to; i += 2) {
                         double scale = l[i + 1] * r[i + 1];
                         into[i] = l[i] * r[i + 1] + r[i];
@@ -168,7 +168,7 @@ class TapeTest {
         misuse(() -> Op.SUM.withDerivative((_, _) -> 1, (_, _) -> 1), "built in");
         run(3, (_, comm, tape, rank) -> {
             Buf x = of(rank + 2);
-            Buf pair = of(rank + 1, 10).as(ElementType.DOUBLE_DOUBLE);
+            Buf pair = of(rank + 1, 10).as(BufType.DOUBLE_DOUBLE);
             refused(() -> comm.allreduce(x, either), "either", "withDerivative");
             misuse(() -> comm.allreduce(1.0, Op.SUM), "give a view");
             assertEquals(3, comm.allreduce(1, Op.SUM));
@@ -286,9 +286,7 @@ class TapeTest {
             Buf floats = Buf.of(new float[1]);
             Buf doubles = of(0);
             Buf got = Buf.allocate(
-                    List.of(ElementType.FLOAT, ElementType.INT, ElementType.DOUBLE)
-                            .get(rank),
-                    3);
+                    List.of(BufType.FLOAT, BufType.INT, BufType.DOUBLE).get(rank), 3);
             comm.alltoallw(Blocks.of(floats, Expect.ints(1), doubles), got.cut(new int[] {1, 1, 1}));
             comm.alltoallv(
                     Expect.ints(3).cut(new int[] {1, 1, 1}), Expect.ints(3).cut(new int[] {1, 1, 1}));

@@ -12,7 +12,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.management.OperatingSystemMXBean;
 import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
@@ -95,8 +95,8 @@ class BuffersTest {
         try (Arena arena = Arena.ofShared();
                 FileChannel file = FileChannel.open(directory.resolve("sparse"), CREATE_NEW, SPARSE, READ, WRITE)) {
             MemorySegment memory = file.map(FileChannel.MapMode.READ_WRITE, 0, (1L << 32) + Long.BYTES, arena);
-            var blocks = Buf.of(memory, ElementType.LONG)
-                    .cut(new long[] {1, 1, 1}, new long[] {0, 268_435_456, 536_870_912});
+            var blocks =
+                    Buf.of(memory, BufType.LONG).cut(new long[] {1, 1, 1}, new long[] {0, 268_435_456, 536_870_912});
             venue.sweep(3, Collective.GATHERV, (comm, form) -> {
                 Buf own = Buf.of(new long[] {comm.rank() + 1});
                 if (comm.rank() != 0) {
@@ -158,8 +158,8 @@ class BuffersTest {
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getFreeMemorySize();
         assumeTrue(free > 20 * count, "needs 10 GiB of free memory");
         try (Arena arena = Arena.ofShared()) {
-            Buf source = Buf.of(arena.allocate(ValueLayout.JAVA_LONG, count), ElementType.LONG);
-            Buf target = Buf.of(arena.allocate(ValueLayout.JAVA_LONG, count), ElementType.LONG);
+            Buf source = Buf.of(arena.allocate(ValueLayout.JAVA_LONG, count), BufType.LONG);
+            Buf target = Buf.of(arena.allocate(ValueLayout.JAVA_LONG, count), BufType.LONG);
             for (Venue venue : List.of(Venue.THREADS, Venue.SHM, Venue.TCP)) {
                 // Every page gets a mark that tells its place and the transport.
                 long salt = (long) venue.name().hashCode() << 32;
@@ -170,7 +170,7 @@ class BuffersTest {
                     if (comm.rank() == 0) {
                         comm.send(source, 1, 0);
                     } else {
-                        assertEquals(count, comm.recv(target, 0, 0).count(ElementType.LONG));
+                        assertEquals(count, comm.recv(target, 0, 0).count(BufType.LONG));
                     }
                 });
                 for (long index = count - 1; index >= 0; index -= 509) {

@@ -11,7 +11,7 @@ import dev.tutti.Options;
 import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
@@ -84,8 +84,8 @@ class DescriptionsTest {
         int rank = comm.rank();
         int[] data = rank == 3 ? COUNTING.clone() : Ints.filled(rank == 4 ? 2 * VALUES : VALUES, -1);
         Buf view = switch (rank) {
-            case 0, 1 -> Buf.of(MemorySegment.ofArray(data), ElementType.tuple(ElementType.INT, VALUES));
-            case 2 -> Buf.of(MemorySegment.ofArray(data), ElementType.tuple(ElementType.INT, 3));
+            case 0, 1 -> Buf.of(MemorySegment.ofArray(data), BufType.tuple(BufType.INT, VALUES));
+            case 2 -> Buf.of(MemorySegment.ofArray(data), BufType.tuple(BufType.INT, 3));
             case 3 -> Buf.of(data);
             default -> Buf.of(data).strided(VALUES, 1, 2);
         };

@@ -2,7 +2,7 @@ package dev.tutti.failures;
 
 import dev.tutti.Options;
 import dev.tutti.Simulation;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Hosts;
@@ -137,7 +137,7 @@ final class DrawnProgram {
                         : right.count(),
                 fault == Fault.OTHER_ROOT ? (right.root() + random.nextInt(1, size)) % size : right.root(),
                 fault == Fault.OTHER_OPERATION ? Op.MIN : right.op(),
-                fault == Fault.OTHER_TYPE ? ElementType.FLOAT : right.type(),
+                fault == Fault.OTHER_TYPE ? BufType.FLOAT : right.type(),
                 right.salt());
         String algorithm = switch (fault) {
             case OTHER_COLLECTIVE -> "";

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /// @param count the length of a block; in the `v` and `w` forms some are one or two longer
 /// @param op MAX, or any operation that adds
 /// @param type INT, or FLOAT for a rank that is mistaken
-record Exercise(Collective collective, int count, int root, Op op, ElementType type, int salt) {
+record Exercise(Collective collective, int count, int root, Op op, BufType type, int salt) {
     /// One rank's arguments.
     final class Part {
         final Object[] arguments;
@@ -108,7 +108,7 @@ record Exercise(Collective collective, int count, int root, Op op, ElementType t
         }
 
         private Buf send(int[] values) {
-            return type.equals(ElementType.INT) ? Buf.of(values) : Buf.allocate(type, values.length);
+            return type.equals(BufType.INT) ? Buf.of(values) : Buf.allocate(type, values.length);
         }
 
         private Buf recv(int[] wanted) {
@@ -128,7 +128,7 @@ record Exercise(Collective collective, int count, int root, Op op, ElementType t
     }
 
     static Exercise of(Collective collective, int count, int root, int salt) {
-        return new Exercise(collective, count, root, Op.SUM, ElementType.INT, salt);
+        return new Exercise(collective, count, root, Op.SUM, BufType.INT, salt);
     }
 
     Part partOf(int rank, int size) {

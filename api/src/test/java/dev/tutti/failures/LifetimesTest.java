@@ -11,7 +11,7 @@ import dev.tutti.Simulation;
 import dev.tutti.Tutti;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import dev.tutti.core.RankFailedException;
@@ -63,7 +63,7 @@ class LifetimesTest {
                 if (world.rank() == 0) {
                     try (Arena arena = Arena.ofShared()) {
                         call = comm.iallreduce(
-                                Buf.of(arena.allocate(ValueLayout.JAVA_INT, count), ElementType.INT), Op.SUM);
+                                Buf.of(arena.allocate(ValueLayout.JAVA_INT, count), BufType.INT), Op.SUM);
                     }
                 }
                 world.barrier();

@@ -9,7 +9,7 @@ import dev.tutti.Simulation;
 import dev.tutti.Tutti;
 import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import java.time.Duration;
@@ -31,7 +31,7 @@ class ReductionsTest {
     private static final long[] POWERS = {10, 100, 1000, 10_000, 100_000, 1_000_000};
 
     private static final Op APPEND =
-            Op.ofArrays("append", ElementType.LONG_LONG, long[].class, (left, right, into, from, to) -> {
+            Op.ofArrays("append", BufType.LONG_LONG, long[].class, (left, right, into, from, to) -> {
                 for (int i = from; i < to; i += 2) {
                     into[i] = left[i] * right[i + 1] + right[i];
                     into[i + 1] = left[i + 1] * right[i + 1];
@@ -57,8 +57,8 @@ class ReductionsTest {
             venue.sweep(6, collective, (comm, form) -> {
                 int rank = comm.rank();
                 long[] result = pairs(count, -1, -1);
-                Buf send = Buf.of(pairs(count, rank + 1, 10)).as(ElementType.LONG_LONG);
-                Buf recv = Buf.of(result).as(ElementType.LONG_LONG);
+                Buf send = Buf.of(pairs(count, rank + 1, 10)).as(BufType.LONG_LONG);
+                Buf recv = Buf.of(result).as(BufType.LONG_LONG);
                 if (collective == Collective.REDUCE) {
                     form.call(comm, collective, send, recv, APPEND, 4);
                 } else {

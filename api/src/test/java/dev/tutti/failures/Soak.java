@@ -5,7 +5,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Options;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import java.io.IOException;
@@ -120,7 +120,7 @@ final class Soak {
             failAndRecover(world, random.nextInt(RANKS));
         }
         if (random.nextInt(100) == 0) {
-            try (Allocation _ = world.allocate(ElementType.INT, 50_000)) {
+            try (Allocation _ = world.allocate(BufType.INT, 50_000)) {
                 world.ibarrier().future().join();
             }
         }

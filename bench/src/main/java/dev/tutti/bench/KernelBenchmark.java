@@ -1,7 +1,7 @@
 package dev.tutti.bench;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.ExactSum;
 import dev.tutti.core.Op;
 import dev.tutti.core.memory.Reducer;
@@ -39,7 +39,7 @@ public class KernelBenchmark {
     private static final Reducer REPRODUCIBLE = reducer(Op.REPRODUCIBLE_SUM);
     private static final Reducer LAMBDA = reducer(Op.ofDoubles("plus", (a, b) -> a + b));
     private static final Reducer BULK =
-            reducer(Op.ofArrays("plus", ElementType.DOUBLE, double[].class, (a, b, into, from, to) -> {
+            reducer(Op.ofArrays("plus", BufType.DOUBLE, double[].class, (a, b, into, from, to) -> {
                 for (int i = from; i < to; i++) into[i] = a[i] + b[i];
             }));
 
@@ -155,7 +155,7 @@ public class KernelBenchmark {
             array = View.of(Buf.of(values));
             column = View.of(Buf.of(spread).strided(values.length, 1, 2));
             ring = s.offHeap(true);
-            ElementType accumulator = Objects.requireNonNull(REPRODUCIBLE.accumulator());
+            BufType accumulator = Objects.requireNonNull(REPRODUCIBLE.accumulator());
             sums = View.allocate(accumulator, values.length);
             otherSums = View.allocate(accumulator, values.length);
             REPRODUCIBLE.widen(column, otherSums, workspace);
@@ -229,6 +229,6 @@ public class KernelBenchmark {
     }
 
     private static Reducer reducer(Op op) {
-        return Reducer.of(op, ElementType.DOUBLE);
+        return Reducer.of(op, BufType.DOUBLE);
     }
 }

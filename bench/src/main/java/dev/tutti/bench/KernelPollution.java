@@ -3,7 +3,7 @@ package dev.tutti.bench;
 import dev.tutti.Allocation;
 import dev.tutti.Communicator;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.memory.View;
@@ -26,20 +26,15 @@ final class KernelPollution {
     private static final int CALLS = 300_000;
 
     private static final int COLLECTIVE_CALLS = 60_000;
-    private static final List<ElementType> TYPES = List.of(
-            ElementType.BYTE,
-            ElementType.SHORT,
-            ElementType.INT,
-            ElementType.LONG,
-            ElementType.FLOAT,
-            ElementType.DOUBLE);
+    private static final List<BufType> TYPES =
+            List.of(BufType.BYTE, BufType.SHORT, BufType.INT, BufType.LONG, BufType.FLOAT, BufType.DOUBLE);
 
     private KernelPollution() {}
 
     static void run(Arena arena) throws IOException {
         List<List<View>> views = new ArrayList<>();
         List<List<Op>> ops = new ArrayList<>();
-        for (ElementType type : TYPES) {
+        for (BufType type : TYPES) {
             views.add(views(type, arena));
             ops.add(ops(type));
         }
@@ -61,9 +56,9 @@ final class KernelPollution {
     /// The same through collectives, one element type after another in an order that `seed` decides.
     static void run(Communicator comm, Arena arena, long seed) throws IOException {
         Random random = new Random(seed);
-        List<ElementType> order = new ArrayList<>(TYPES);
+        List<BufType> order = new ArrayList<>(TYPES);
         Collections.shuffle(order, random);
-        for (ElementType type : order) {
+        for (BufType type : order) {
             try (Allocation shared = comm.allocate(type, 2L * BYTES / type.bytes())) {
                 List<View> inputs = views(type, arena);
                 List<View> outputs = views(type, arena);
@@ -93,7 +88,7 @@ final class KernelPollution {
         }
     }
 
-    private static List<View> views(ElementType type, Arena arena) throws IOException {
+    private static List<View> views(BufType type, Arena arena) throws IOException {
         int count = BYTES / type.bytes();
         List<View> views = new ArrayList<>();
         for (MemorySegment segment : List.of(
@@ -116,13 +111,13 @@ final class KernelPollution {
         return views;
     }
 
-    private static List<Op> ops(ElementType type) {
+    private static List<Op> ops(BufType type) {
         List<Op> ops = new ArrayList<>(List.of(Op.SUM, Op.PROD, Op.MIN, Op.MAX));
-        if (type.equals(ElementType.DOUBLE)) {
+        if (type.equals(BufType.DOUBLE)) {
             ops.add(Op.ofDoubles("left", (a, _) -> a));
             ops.add(Op.ofDoubles("right", (_, b) -> b));
             ops.add(Op.ofDoubles("hypot", Math::hypot));
-        } else if (!type.equals(ElementType.FLOAT)) {
+        } else if (!type.equals(BufType.FLOAT)) {
             ops.addAll(List.of(Op.LAND, Op.LOR, Op.LXOR, Op.BAND, Op.BOR, Op.BXOR));
         }
         return ops;

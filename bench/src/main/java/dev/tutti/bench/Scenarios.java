@@ -3,7 +3,7 @@ package dev.tutti.bench;
 import dev.tutti.Communicator;
 import dev.tutti.Tutti;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Request;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import java.util.Locale;
 /// each way of doing the scenario.
 public final class Scenarios {
     private static final Op USERS_SUM = Op.ofArrays(
-                    "sum", ElementType.DOUBLE, double[].class, (left, right, into, from, to) -> {
+                    "sum", BufType.DOUBLE, double[].class, (left, right, into, from, to) -> {
                         for (int i = from; i < to; i++) {
                             into[i] = left[i] + right[i];
                         }
@@ -75,8 +75,8 @@ public final class Scenarios {
     }
 
     private void sharedSum() {
-        try (var from = comm.allocate(ElementType.DOUBLE, length);
-                var to = comm.allocate(ElementType.DOUBLE, length)) {
+        try (var from = comm.allocate(BufType.DOUBLE, length);
+                var to = comm.allocate(BufType.DOUBLE, length)) {
             report(
                     "shared",
                     "blocking",

@@ -7,7 +7,7 @@ import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
 import dev.tutti.core.schedule.Hosts;
-import dev.tutti.inspect.Format;
+import dev.tutti.inspect.ExportFormat;
 import dev.tutti.inspect.Inspection;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -100,7 +100,7 @@ final class ShowCommand implements Callable<Integer> {
             paramLabel = "F",
             description = "${COMPLETION-CANDIDATES} (default: the output's extension, or text).")
     @Nullable
-    Format format;
+    ExportFormat format;
 
     @Option(
             names = {"-o", "--output"},
@@ -113,7 +113,7 @@ final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Format chosen = format != null ? format : formatOfOutput();
+        ExportFormat chosen = format != null ? format : formatOfOutput();
         String text;
         try {
             List<Inspection> shown = inspections();
@@ -123,7 +123,7 @@ final class ShowCommand implements Callable<Integer> {
         } catch (OutOfMemoryError e) {
             throw new TuttiException("the schedules do not fit in the heap", e);
         }
-        text += chosen == Format.TEXT ? reasons : "";
+        text += chosen == ExportFormat.TEXT ? reasons : "";
         if (output != null) {
             Files.writeString(output, text);
         } else {
@@ -145,12 +145,12 @@ final class ShowCommand implements Callable<Integer> {
         }
     }
 
-    private Format formatOfOutput() {
+    private ExportFormat formatOfOutput() {
         String name = String.valueOf(output).toLowerCase(Locale.ROOT);
-        return Stream.of(Format.values())
+        return Stream.of(ExportFormat.values())
                 .filter(each -> name.endsWith("." + each))
                 .findAny()
-                .orElse(Format.TEXT);
+                .orElse(ExportFormat.TEXT);
     }
 
     private List<Inspection> inspections() {

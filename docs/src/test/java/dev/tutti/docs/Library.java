@@ -14,26 +14,26 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /// The class files of a compiled module.
 record Library(ModuleDescriptor descriptor, List<ClassModel> classes) {
     static Library holding(Class<?> member) {
         try {
-            return at(Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI()));
+            return at(Path.of(
+                    member.getProtectionDomain().getCodeSource().getLocation().toURI()));
         } catch (URISyntaxException e) {
             throw new IllegalStateException(e);
         }
     }
 
     static Library at(Path jarOrDirectory) {
-        return read(ModuleFinder.of(jarOrDirectory).findAll().iterator().next(), ".*");
+        return read(ModuleFinder.of(jarOrDirectory).findAll().iterator().next(), _ -> true);
     }
 
-    /// The classes of `module` whose paths match `pattern`.
-    static Library read(ModuleReference module, String pattern) {
-        var wanted = Pattern.compile(pattern).asMatchPredicate();
+    /// The classes of `module` whose paths are `wanted`.
+    static Library read(ModuleReference module, Predicate<String> wanted) {
         try (ModuleReader reader = module.open()) {
             List<ClassModel> classes = new ArrayList<>();
             for (String name : reader.list().filter(wanted).toList()) {

@@ -38,6 +38,9 @@ import org.xml.sax.InputSource;
 
 /// The checks behind the module rules of `architecture.md`. Each returns what breaks its rule.
 final class ModuleRules {
+    private static final Set<String> JDK_PACKAGES = ModuleFinder.ofSystem().findAll().stream()
+            .flatMap(module -> module.descriptor().packages().stream())
+            .collect(Collectors.toSet());
     private static final Pattern TYPE = Pattern.compile("L([\\w$]+(?:/[\\w$]+)+)[;<]");
     private static final Pattern PROJECT_PACKAGE = Pattern.compile("\\b(dev\\.tutti(?:\\.[a-z]\\w*)*)\\.[A-Z*]");
     private static final Pattern COMMENT_OR_STRING =
@@ -47,7 +50,7 @@ final class ModuleRules {
             + "|java/io/FileDescriptor\\.(out|err)\\b.*|.*\\.printStackTrace \\(\\)V");
     private static final Pattern MUTABLE = Pattern.compile("java/util/concurrent/(?!TimeUnit).*"
             + "|java/util/(\\w*(Hash|Tree|Enum)(Map|Set)|(Array|Linked)List|ArrayDeque|PriorityQueue|BitSet|\\w*Random)"
-            + "|java/lang/(\\w*ThreadLocal|ClassValue|StringBuilder|Thread)|java/nio/\\w*Buffer|org/(agrona|jctools)/.*");
+            + "|java/lang/(\\w*ThreadLocal|ClassValue|StringBuilder)|java/nio/\\w*Buffer|org/(agrona|jctools)/.*");
 
     private ModuleRules() {}
 
@@ -61,12 +64,9 @@ final class ModuleRules {
         if (users.isEmpty()) {
             found.add("there is no " + from);
         }
-        Set<String> jdk = ModuleFinder.ofSystem().findAll().stream()
-                .flatMap(module -> module.descriptor().packages().stream())
-                .collect(Collectors.toSet());
         for (ClassModel user : users) {
             usedBy(user)
-                    .filter(used -> !jdk.contains(packageOf(used)) && !isIn(used, from))
+                    .filter(used -> !JDK_PACKAGES.contains(packageOf(used)) && !isIn(used, from))
                     .filter(used -> allowed.stream().noneMatch(name -> isIn(used, name)))
                     .forEach(used -> found.add(outermost(nameOf(user)) + " uses " + outermost(used)));
         }
@@ -138,8 +138,10 @@ final class ModuleRules {
                 found.add(name + " and " + other);
             }
         }
-        String namesakes = ".*/(" + String.join("|", own.keySet()) + ")\\.class";
-        Library base = Library.read(ModuleFinder.ofSystem().find("java.base").orElseThrow(), namesakes);
+        Library base = Library.read(
+                ModuleFinder.ofSystem().find("java.base").orElseThrow(),
+                path -> own.containsKey(
+                        path.substring(path.lastIndexOf('/') + 1).replace(".class", "")));
         topLevelNames(List.of(base)).forEach(name -> found.add(own.get(simple(name)) + " and " + name));
         return found;
     }

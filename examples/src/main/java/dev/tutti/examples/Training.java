@@ -43,7 +43,8 @@ public final class Training implements AutoCloseable {
         for (double[] layer : weights) {
             comm.bcast(Buf.of(layer), 0);
         }
-        gradients = Arrays.stream(weights).map(layer -> new double[layer.length]).toArray(double[][]::new);
+        gradients =
+                Arrays.stream(weights).map(layer -> new double[layer.length]).toArray(double[][]::new);
         sums = Arrays.stream(gradients)
                 .map(gradient -> comm.plans().allreduce(Buf.of(gradient), Op.SUM))
                 .toList();
@@ -57,7 +58,8 @@ public final class Training implements AutoCloseable {
                     .filter(sample -> sample % comm.size() == comm.rank())
                     .mapToObj(sample -> new double[] {Math.sin(sample), Math.cos(0.3 * sample)})
                     .toArray(double[][]::new);
-            double[] targets = Arrays.stream(inputs).mapToDouble(x -> x[0] * x[1]).toArray();
+            double[] targets =
+                    Arrays.stream(inputs).mapToDouble(x -> x[0] * x[1]).toArray();
             try (var training = new Training(comm, WIDTHS, randomWeights(WIDTHS, 1))) {
                 double first = training.step(inputs, targets, size.samples(), RATE);
                 double last = first;

@@ -18,8 +18,10 @@ class SampleSortTest {
     void theSharesInRankOrderAreAllKeysSorted(int ranks, int lengthBound, long keyBound) {
         var random = new Random(ranks);
         long[][] keys = new long[ranks][];
-        Arrays.setAll(keys, _ -> random.longs(random.nextInt(lengthBound), -keyBound / 2, (keyBound + 1) / 2)
-                .toArray());
+        Arrays.setAll(
+                keys,
+                _ -> random.longs(random.nextInt(lengthBound), -keyBound / 2, (keyBound + 1) / 2)
+                        .toArray());
         long[][] shares = new long[ranks][];
         Tutti.run(ranks, comm -> shares[comm.rank()] = SampleSort.sort(comm, keys[comm.rank()]));
         assertArrayEquals(
@@ -30,7 +32,9 @@ class SampleSortTest {
     @Test
     void noRankGetsTwiceItsShareOfDistinctKeys() {
         Tutti.run(5, comm -> {
-            long[] skewed = new Random(comm.rank()).longs(1000, 0, 1L << (20 + 8 * comm.rank())).toArray();
+            long[] skewed = new Random(comm.rank())
+                    .longs(1000, 0, 1L << (20 + 8 * comm.rank()))
+                    .toArray();
             assertTrue(SampleSort.sort(comm, skewed).length < 2000);
         });
     }

@@ -62,7 +62,7 @@ public final class Inspection {
                 : new Inspection(new Document(name, call, schedules), "before the passes");
     }
 
-    /// Loads a file of [Format#JSON]. The schedules may be wrong; see [#verify()].
+    /// Loads a file of [ExportFormat#JSON]. The schedules may be wrong; see [#verify()].
     ///
     /// @throws IllegalArgumentException with the place and the cause, if the file is malformed or too large
     /// @throws UncheckedIOException if it cannot be read
@@ -154,15 +154,15 @@ public final class Inspection {
 
     /// These schedules in `format`.
     ///
-    /// @throws IllegalArgumentException if they are too large for [Format#JSON]; the other formats summarise
-    public String export(Format format) {
-        return format == Format.JSON ? DocumentWriter.write(document) : format.draw(List.of(subject()));
+    /// @throws IllegalArgumentException if they are too large for [ExportFormat#JSON]; the other formats summarise
+    public String export(ExportFormat format) {
+        return format == ExportFormat.JSON ? DocumentWriter.write(document) : format.draw(List.of(subject()));
     }
 
     /// These schedules and `other`'s side by side.
     ///
-    /// @throws IllegalArgumentException for [Format#JSON], which holds one call
-    public String exportBeside(Inspection other, Format format) {
+    /// @throws IllegalArgumentException for [ExportFormat#JSON], which holds one call
+    public String exportBeside(Inspection other, ExportFormat format) {
         return format.draw(List.of(subject(), other.subject()));
     }
 

@@ -45,16 +45,17 @@ class ExportTest {
     void markupInANameStaysText() throws Exception {
         Inspection named = ring(Collective.ALLGATHER, 2, MARKUP + "\u001b\n");
         String shown = "allgather: " + MARKUP + "??";
-        assertEquals(named.name(), Inspection.parse(named.export(Format.JSON)).name());
-        assertTrue(named.export(Format.TEXT).contains(shown));
+        assertEquals(
+                named.name(), Inspection.parse(named.export(ExportFormat.JSON)).name());
+        assertTrue(named.export(ExportFormat.TEXT).contains(shown));
         assertEquals(
                 shown,
-                xml(named.export(Format.SVG))
+                xml(named.export(ExportFormat.SVG))
                         .getElementsByTagName("text")
                         .item(0)
                         .getTextContent());
-        assertTrue(named.export(Format.DOT).contains("<b a=\\\"1\\\">&amp;amp; \\\\N"));
-        String data = named.export(Format.HTML).replaceFirst("(?s).*?application/json\">(.*?)</script>.*", "$1");
+        assertTrue(named.export(ExportFormat.DOT).contains("<b a=\\\"1\\\">&amp;amp; \\\\N"));
+        String data = named.export(ExportFormat.HTML).replaceFirst("(?s).*?application/json\">(.*?)</script>.*", "$1");
         assertFalse(data.contains("<"));
         assertEquals(shown, new ObjectMapper().readTree(data).at("/0/title").asText());
     }
@@ -62,10 +63,10 @@ class ExportTest {
     @Test
     void aLargeCallIsSummarised() throws Exception {
         Inspection large = ring(Collective.ALLGATHER, 130, "ring");
-        assertTrue(large.export(Format.TEXT).lines().count() < 100);
-        assertTrue(large.export(Format.DOT).lines().count() < 100);
-        assertTrue(large.export(Format.HTML).length() < 1_000_000);
-        assertTrue(xml(large.export(Format.SVG))
+        assertTrue(large.export(ExportFormat.TEXT).lines().count() < 100);
+        assertTrue(large.export(ExportFormat.DOT).lines().count() < 100);
+        assertTrue(large.export(ExportFormat.HTML).length() < 1_000_000);
+        assertTrue(xml(large.export(ExportFormat.SVG))
                 .getDocumentElement()
                 .getTextContent()
                 .contains("129 steps, 16770 messages"));
@@ -73,7 +74,7 @@ class ExportTest {
 
     @Test
     void aCallWithoutMessagesGoesBesideAnother() {
-        for (Format format : List.of(Format.TEXT, Format.DOT, Format.SVG, Format.HTML)) {
+        for (ExportFormat format : List.of(ExportFormat.TEXT, ExportFormat.DOT, ExportFormat.SVG, ExportFormat.HTML)) {
             String both =
                     ring(Collective.ALLGATHER, 1, "alone").exportBeside(ring(Collective.ALLGATHER, 3, "three"), format);
             assertTrue(both.contains("alone") && both.contains("three"));

@@ -58,7 +58,7 @@ class JsonProperties {
     }
 
     private static void assertRoundTrip(Inspection written) {
-        Inspection loaded = Inspection.parse(written.export(Format.JSON));
+        Inspection loaded = Inspection.parse(written.export(ExportFormat.JSON));
         assertEquals(written.name(), loaded.name());
         assertEquals(
                 written.schedules().stream().map(JsonProperties::facts).toList(),
@@ -70,7 +70,7 @@ class JsonProperties {
                         loaded.schedules().get(id.process()).kind(id.vertex()).receives())
                 .count();
         assertEquals(report.cost().depth(), messagesOnPath, written.toString());
-        assertTrue(loaded.export(Format.TEXT).contains("passed"));
+        assertTrue(loaded.export(ExportFormat.TEXT).contains("passed"));
     }
 
     private static List<Object> facts(Schedule schedule) {

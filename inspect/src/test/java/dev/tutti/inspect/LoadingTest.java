@@ -70,7 +70,7 @@ class LoadingTest {
     void aWrongScheduleIsShownButNeverRuns(String right, String wrong) {
         Inspection loaded = Inspection.parse(BCAST.replace(right, wrong));
         assertThrows(TuttiException.class, loaded::algorithm);
-        for (Format format : List.of(Format.TEXT, Format.DOT, Format.SVG, Format.HTML)) {
+        for (ExportFormat format : List.of(ExportFormat.TEXT, ExportFormat.DOT, ExportFormat.SVG, ExportFormat.HTML)) {
             assertTrue(loaded.export(format).matches("(?s).*(FAILED|fails verification).*"));
         }
     }
@@ -80,8 +80,8 @@ class LoadingTest {
         String other = "\uFEFF\r\n"
                 + BCAST.replace("\n", "\r\n\r\n").replace("bcast", "BCast").replace("send", " SEND ");
         assertEquals(
-                Inspection.parse(BCAST).export(Format.JSON),
-                Inspection.parse(other).export(Format.JSON));
+                Inspection.parse(BCAST).export(ExportFormat.JSON),
+                Inspection.parse(other).export(ExportFormat.JSON));
     }
 
     @ParameterizedTest

@@ -18,68 +18,68 @@ import java.lang.foreign.MemorySegment;
 public sealed interface Buf permits View {
     /// Returns a view of the whole array.
     static Buf of(byte[] array) {
-        return View.ofArray(array, array.length, ElementType.BYTE, 0, array.length);
+        return View.ofArray(array, array.length, BufType.BYTE, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(byte[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.BYTE, offset, count);
+        return View.ofArray(array, array.length, BufType.BYTE, offset, count);
     }
 
     /// Returns a view of the whole array.
     static Buf of(short[] array) {
-        return View.ofArray(array, array.length, ElementType.SHORT, 0, array.length);
+        return View.ofArray(array, array.length, BufType.SHORT, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(short[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.SHORT, offset, count);
+        return View.ofArray(array, array.length, BufType.SHORT, offset, count);
     }
 
     /// Returns a view of the whole array.
     static Buf of(int[] array) {
-        return View.ofArray(array, array.length, ElementType.INT, 0, array.length);
+        return View.ofArray(array, array.length, BufType.INT, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(int[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.INT, offset, count);
+        return View.ofArray(array, array.length, BufType.INT, offset, count);
     }
 
     /// Returns a view of the whole array.
     static Buf of(long[] array) {
-        return View.ofArray(array, array.length, ElementType.LONG, 0, array.length);
+        return View.ofArray(array, array.length, BufType.LONG, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(long[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.LONG, offset, count);
+        return View.ofArray(array, array.length, BufType.LONG, offset, count);
     }
 
     /// Returns a view of the whole array.
     static Buf of(float[] array) {
-        return View.ofArray(array, array.length, ElementType.FLOAT, 0, array.length);
+        return View.ofArray(array, array.length, BufType.FLOAT, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(float[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.FLOAT, offset, count);
+        return View.ofArray(array, array.length, BufType.FLOAT, offset, count);
     }
 
     /// Returns a view of the whole array.
     static Buf of(double[] array) {
-        return View.ofArray(array, array.length, ElementType.DOUBLE, 0, array.length);
+        return View.ofArray(array, array.length, BufType.DOUBLE, 0, array.length);
     }
 
     /// Returns a view of `count` elements of the array, from `offset`.
     static Buf of(double[] array, int offset, int count) {
-        return View.ofArray(array, array.length, ElementType.DOUBLE, offset, count);
+        return View.ofArray(array, array.length, BufType.DOUBLE, offset, count);
     }
 
     /// Returns a view of the whole segment, which needs no particular alignment.
     ///
     /// @throws IllegalArgumentException if the segment does not hold a whole number of elements
-    static Buf of(MemorySegment segment, ElementType type) {
+    static Buf of(MemorySegment segment, BufType type) {
         return View.ofSegment(segment, type);
     }
 
@@ -87,11 +87,11 @@ public sealed interface Buf permits View {
     ///
     /// @throws IllegalArgumentException if the segment does not hold a whole number of elements
     static Buf of(MemorySegment segment, MemoryLayout layout) {
-        return View.ofSegment(segment, ElementType.of(layout));
+        return View.ofSegment(segment, BufType.of(layout));
     }
 
     /// Returns a view of `count` zeroed elements in new memory, which the garbage collector frees.
-    static Buf allocate(ElementType type, long count) {
+    static Buf allocate(BufType type, long count) {
         return View.allocate(type, count);
     }
 
@@ -99,7 +99,7 @@ public sealed interface Buf permits View {
     long count();
 
     /// Returns the type of the elements.
-    ElementType type();
+    BufType type();
 
     /// Returns the `count` elements from `offset`.
     Buf slice(long offset, long count);
@@ -129,11 +129,11 @@ public sealed interface Buf permits View {
     /// Takes this view as a row-major array of extents `sizes`, and returns the box of extents `subsizes` at `starts`.
     Buf subarray(long[] sizes, long[] subsizes, long[] starts);
 
-    /// Returns the same bytes as elements of `type`: ints as [ElementType#INT_INT] pairs, or pairs as ints.
+    /// Returns the same bytes as elements of `type`: ints as [BufType#INT_INT] pairs, or pairs as ints.
     ///
     /// @throws IllegalArgumentException if the bytes are not a whole number of elements, or if the two types are
     ///     made of different primitives, neither of which is `byte`
-    Buf as(ElementType type);
+    Buf as(BufType type);
 
     /// Cuts adjacent blocks from the start of this view, one for each peer.
     Blocks cut(int[] counts);

@@ -77,43 +77,43 @@ public sealed interface Op permits Operation {
 
     /// Returns an operation on bytes, which keeps the low 8 bits of each result.
     static Op ofBytes(String name, IntBinaryOperator operator) {
-        return Operation.elementwise(name, ElementType.BYTE, operator);
+        return Operation.elementwise(name, BufType.BYTE, operator);
     }
 
     /// Returns an operation on shorts, which keeps the low 16 bits of each result.
     static Op ofShorts(String name, IntBinaryOperator operator) {
-        return Operation.elementwise(name, ElementType.SHORT, operator);
+        return Operation.elementwise(name, BufType.SHORT, operator);
     }
 
     /// Returns an operation on ints.
     static Op ofInts(String name, IntBinaryOperator operator) {
-        return Operation.elementwise(name, ElementType.INT, operator);
+        return Operation.elementwise(name, BufType.INT, operator);
     }
 
     /// Returns an operation on longs.
     static Op ofLongs(String name, LongBinaryOperator operator) {
-        return Operation.elementwise(name, ElementType.LONG, operator);
+        return Operation.elementwise(name, BufType.LONG, operator);
     }
 
     /// Returns an operation on floats.
     static Op ofFloats(String name, FloatOperator operator) {
-        return Operation.elementwise(name, ElementType.FLOAT, operator);
+        return Operation.elementwise(name, BufType.FLOAT, operator);
     }
 
     /// Returns an operation on doubles.
     static Op ofDoubles(String name, DoubleBinaryOperator operator) {
-        return Operation.elementwise(name, ElementType.DOUBLE, operator);
+        return Operation.elementwise(name, BufType.DOUBLE, operator);
     }
 
     /// Returns an operation on a primitive or a tuple, from a loop over arrays. It serves views of any kind of memory.
     ///
     /// @throws IllegalArgumentException if `arrayType` is not the array of the type's primitive
-    static <A> Op ofArrays(String name, ElementType type, Class<A> arrayType, Kernel<A> kernel) {
+    static <A> Op ofArrays(String name, BufType type, Class<A> arrayType, Kernel<A> kernel) {
         return Operation.onArrays(name, type, arrayType, kernel);
     }
 
     /// Returns an operation on records, from a loop over segments of them. It serves views of any kind of memory.
-    static Op ofRecords(String name, ElementType type, Kernel<MemorySegment> kernel) {
+    static Op ofRecords(String name, BufType type, Kernel<MemorySegment> kernel) {
         return Operation.onRecords(name, type, kernel);
     }
 
@@ -125,8 +125,8 @@ public sealed interface Op permits Operation {
     /// @throws IllegalArgumentException if `combine` does not fit `accumulator`, or has an accumulator itself
     static Op widening(
             String name,
-            ElementType type,
-            ElementType accumulator,
+            BufType type,
+            BufType accumulator,
             BiConsumer<Buf, Buf> widen,
             Op combine,
             BiConsumer<Buf, Buf> narrow) {

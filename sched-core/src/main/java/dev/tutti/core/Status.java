@@ -14,7 +14,7 @@ public sealed interface Status permits Envelope {
     long bytes();
 
     /// The number of elements in it, if they are of `type`.
-    default long count(ElementType type) {
+    default long count(BufType type) {
         return bytes() / type.bytes();
     }
 }

@@ -1,10 +1,10 @@
 package dev.tutti.core;
 
-import static dev.tutti.core.ElementType.DOUBLE;
-import static dev.tutti.core.ElementType.DOUBLE_INT;
-import static dev.tutti.core.ElementType.INT;
-import static dev.tutti.core.ElementType.INT_INT;
-import static dev.tutti.core.ElementType.LONG;
+import static dev.tutti.core.BufType.DOUBLE;
+import static dev.tutti.core.BufType.DOUBLE_INT;
+import static dev.tutti.core.BufType.INT;
+import static dev.tutti.core.BufType.INT_INT;
+import static dev.tutti.core.BufType.LONG;
 import static java.lang.foreign.MemoryLayout.paddingLayout;
 import static java.lang.foreign.MemoryLayout.sequenceLayout;
 import static java.lang.foreign.MemoryLayout.structLayout;
@@ -153,47 +153,46 @@ class BufTest {
 
     @Test
     void typesAreEqualByTheirFields() {
-        assertSame(DOUBLE, ElementType.of(JAVA_DOUBLE.withName("x").withByteAlignment(1)));
-        assertEquals(INT_INT, ElementType.of(structLayout(JAVA_INT.withName("a"), sequenceLayout(1, JAVA_INT))));
-        assertEquals(DOUBLE_INT, ElementType.of(structLayout(JAVA_DOUBLE, JAVA_INT, paddingLayout(4))));
-        assertNotEquals(ElementType.FLOAT_INT, ElementType.of(structLayout(JAVA_INT, JAVA_FLOAT)));
-        for (ElementType type : new ElementType[] {INT_INT, DOUBLE_INT, ElementType.SHORT_INT, ElementType.FLOAT_INT}) {
-            assertEquals(type, ElementType.of(type.layout()));
+        assertSame(DOUBLE, BufType.of(JAVA_DOUBLE.withName("x").withByteAlignment(1)));
+        assertEquals(INT_INT, BufType.of(structLayout(JAVA_INT.withName("a"), sequenceLayout(1, JAVA_INT))));
+        assertEquals(DOUBLE_INT, BufType.of(structLayout(JAVA_DOUBLE, JAVA_INT, paddingLayout(4))));
+        assertNotEquals(BufType.FLOAT_INT, BufType.of(structLayout(JAVA_INT, JAVA_FLOAT)));
+        for (BufType type : new BufType[] {INT_INT, DOUBLE_INT, BufType.SHORT_INT, BufType.FLOAT_INT}) {
+            assertEquals(type, BufType.of(type.layout()));
         }
-        assertEquals(4, ElementType.SHORT_INT.layout().byteOffset(MemoryLayout.PathElement.groupElement("index")));
+        assertEquals(4, BufType.SHORT_INT.layout().byteOffset(MemoryLayout.PathElement.groupElement("index")));
         assertEquals(
-                8,
-                ElementType.of(MemoryLayout.unionLayout(JAVA_INT, JAVA_DOUBLE)).bytes());
+                8, BufType.of(MemoryLayout.unionLayout(JAVA_INT, JAVA_DOUBLE)).bytes());
         ByteOrder foreign =
                 ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
-        assertNotEquals(INT, ElementType.of(JAVA_INT.withOrder(foreign)));
+        assertNotEquals(INT, BufType.of(JAVA_INT.withOrder(foreign)));
         assertNotEquals(INT, INT_INT);
         assertEquals(
                 "{INT, FLOAT[3]}",
-                ElementType.of(structLayout(JAVA_INT, sequenceLayout(3, JAVA_FLOAT)))
+                BufType.of(structLayout(JAVA_INT, sequenceLayout(3, JAVA_FLOAT)))
                         .toString());
-        assertRefused("layout", () -> ElementType.of(structLayout()));
-        assertRefused("length", () -> ElementType.tuple(INT, 0));
-        assertRefused("length", () -> ElementType.tuple(LONG, Integer.MAX_VALUE));
+        assertRefused("layout", () -> BufType.of(structLayout()));
+        assertRefused("length", () -> BufType.tuple(INT, 0));
+        assertRefused("length", () -> BufType.tuple(LONG, Integer.MAX_VALUE));
     }
 
     @Test
     void oneSequenceOfFieldsHasOneFingerprint() {
-        ElementType sandwich = ElementType.of(structLayout(JAVA_INT, JAVA_FLOAT, JAVA_INT));
-        for (ElementType type : new ElementType[] {INT, DOUBLE_INT, sandwich}) {
-            assertEquals(type.fingerprint(), ElementType.tuple(type, 3).fingerprint());
+        BufType sandwich = BufType.of(structLayout(JAVA_INT, JAVA_FLOAT, JAVA_INT));
+        for (BufType type : new BufType[] {INT, DOUBLE_INT, sandwich}) {
+            assertEquals(type.fingerprint(), BufType.tuple(type, 3).fingerprint());
         }
         long distinct = Stream.of(
                         INT,
                         LONG,
                         DOUBLE,
                         DOUBLE_INT,
-                        ElementType.LONG_INT,
-                        ElementType.FLOAT_INT,
+                        BufType.LONG_INT,
+                        BufType.FLOAT_INT,
                         sandwich,
-                        ElementType.of(structLayout(JAVA_INT, JAVA_FLOAT)),
-                        ElementType.of(structLayout(JAVA_INT, JAVA_INT, JAVA_FLOAT)))
-                .map(ElementType::fingerprint)
+                        BufType.of(structLayout(JAVA_INT, JAVA_FLOAT)),
+                        BufType.of(structLayout(JAVA_INT, JAVA_INT, JAVA_FLOAT)))
+                .map(BufType::fingerprint)
                 .distinct()
                 .count();
         assertEquals(9, distinct);

@@ -20,7 +20,7 @@ class OpTest {
         int[] inout = {1, 2};
         MINUS.reduceLocal(Buf.of(new int[] {10, 20}), Buf.of(inout));
         assertArrayEquals(new int[] {9, 18}, inout);
-        Op.SUM.reduceLocal(Buf.of(inout).as(ElementType.INT_INT), Buf.of(inout).as(ElementType.INT_INT));
+        Op.SUM.reduceLocal(Buf.of(inout).as(BufType.INT_INT), Buf.of(inout).as(BufType.INT_INT));
         assertArrayEquals(new int[] {18, 36}, inout);
     }
 
@@ -36,7 +36,7 @@ class OpTest {
     void fingerprintsTellOperationsApartButNotInstances() {
         Op again = Op.ofInts("minus", (a, b) -> a + -b);
         long distinct = Stream.of(Op.SUM, Op.MAX, Op.ofInts("SUM", Integer::sum), MINUS, again, MINUS.commutative())
-                .map(op -> Reducer.of(op, ElementType.INT).fingerprint())
+                .map(op -> Reducer.of(op, BufType.INT).fingerprint())
                 .distinct()
                 .count();
         assertEquals(5, distinct);
@@ -46,8 +46,8 @@ class OpTest {
     void aWideOperationKeepsWhatItsElementsCannotHold() {
         Op saturating = Op.widening(
                 "saturating sum",
-                ElementType.BYTE,
-                ElementType.INT,
+                BufType.BYTE,
+                BufType.INT,
                 (bytes, sums) -> {
                     for (long i = 0; i < sums.count(); i++) sums.setInt(i, bytes.getByte(i));
                 },
@@ -74,8 +74,8 @@ class OpTest {
     void aWideOperationTakesItsStepsAtEveryLength() {
         Op hypotenuse = Op.widening(
                 "hypotenuse",
-                ElementType.DOUBLE,
-                ElementType.DOUBLE,
+                BufType.DOUBLE,
+                BufType.DOUBLE,
                 (sides, squares) -> {
                     for (long i = 0; i < sides.count(); i++) squares.setDouble(i, Math.pow(sides.getDouble(i), 2));
                 },
@@ -99,13 +99,13 @@ class OpTest {
         assertRefused("MINLOC does not fit element type INT", () -> Op.MINLOC.reduceLocal(ints, ints));
         assertRefused("REPRODUCIBLE_SUM does not fit", () -> Op.REPRODUCIBLE_SUM.reduceLocal(ints, ints));
         assertRefused("minus does not fit", () -> MINUS.reduceLocal(doubles, doubles));
-        assertRefused("SUM does not fit element type DOUBLE_INT", () -> Reducer.of(Op.SUM, ElementType.DOUBLE_INT));
+        assertRefused("SUM does not fit element type DOUBLE_INT", () -> Reducer.of(Op.SUM, BufType.DOUBLE_INT));
         assertRefused("in is 4 INT, but inout is 4 DOUBLE", () -> Op.SUM.reduceLocal(ints, doubles));
         assertRefused("overlap", () -> Op.SUM.reduceLocal(ints.slice(0, 2), ints.slice(1, 2)));
         assertRefused("twice", () -> Op.SUM.reduceLocal(ints.slice(0, 2), ints.indexed(new int[] {3, 3})));
-        Buf readOnly = Buf.of(MemorySegment.ofArray(new int[4]).asReadOnly(), ElementType.INT);
+        Buf readOnly = Buf.of(MemorySegment.ofArray(new int[4]).asReadOnly(), BufType.INT);
         assertRefused("read-only", () -> Op.SUM.reduceLocal(ints, readOnly));
-        assertRefused("long[]", () -> Op.ofArrays("x", ElementType.INT, long[].class, (_, _, _, _, _) -> {}));
+        assertRefused("long[]", () -> Op.ofArrays("x", BufType.INT, long[].class, (_, _, _, _, _) -> {}));
         assertRefused("blank", () -> Op.ofInts(" ", Integer::sum));
     }
 }

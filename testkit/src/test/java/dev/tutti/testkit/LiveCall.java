@@ -7,7 +7,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Grid;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
 import dev.tutti.core.Request;
@@ -196,7 +196,7 @@ final class LiveCall {
             Arrays.fill(gaps, GAP);
             whole = random.nextBoolean()
                     ? Buf.of(gaps.clone())
-                    : Buf.of(Arena.ofAuto().allocate(8L * gaps.length), ElementType.LONG);
+                    : Buf.of(Arena.ofAuto().allocate(8L * gaps.length), BufType.LONG);
             Buf.of(gaps).copyTo(whole);
             view = switch (random.nextInt(4)) {
                 case 0 -> whole.strided(count, 1, 2);

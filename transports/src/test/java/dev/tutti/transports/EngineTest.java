@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.RankFailedException;
@@ -75,7 +75,7 @@ class EngineTest {
                         algorithm, call.withCount(output.length).at(rank))
                 .optimized();
         Signature signature = new Signature(call.collective().toString(), call.root(), "", "LONG", output.length, "");
-        Routine routine = new Routine(schedule, ElementType.LONG, Reducer.of(Op.SUM, ElementType.LONG), signature);
+        Routine routine = new Routine(schedule, BufType.LONG, Reducer.of(Op.SUM, BufType.LONG), signature);
         return engines.get(rank).start(group.context(), routine, View.of(Buf.of(input)), View.of(Buf.of(output)));
     }
 

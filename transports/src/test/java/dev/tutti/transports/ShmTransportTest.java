@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Request;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
@@ -64,7 +64,7 @@ class ShmTransportTest extends TransportContract {
             reader.attach(0);
             long[] data = LongStream.range(0, count).toArray();
             long[] copy = new long[count];
-            Buf source = Buf.of(owner.segment(), ElementType.LONG);
+            Buf source = Buf.of(owner.segment(), BufType.LONG);
             Buf.of(data).copyTo(source);
             Request send = engines.get(0).send(engines.get(0).world(), View.of(source), 1, 0, false);
             Request receive = engines.get(1).receive(engines.get(1).world(), View.of(Buf.of(copy)), 0, 0);

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Exposure;
 import dev.tutti.core.transport.FrameSink;
@@ -212,7 +212,7 @@ public abstract class TransportContract {
         turnUntil(() -> heard.get(1).frames.size() == 1, 0, 1);
         View closed;
         try (Arena arena = Arena.ofShared()) {
-            closed = View.of(Buf.of(arena.allocate(8192), ElementType.BYTE));
+            closed = View.of(Buf.of(arena.allocate(8192), BufType.BYTE));
         }
         for (int bytes : new int[] {8, 8192}) {
             assertThrows(IllegalStateException.class, () -> job.get(0).send(1, new Header(), closed, 0, bytes));
@@ -247,7 +247,7 @@ public abstract class TransportContract {
             owner.attach(0);
             reader.seal();
             owner.seal();
-            Buf longs = Buf.of(owner.segment(), ElementType.LONG);
+            Buf longs = Buf.of(owner.segment(), BufType.LONG);
             assertArrayEquals(new long[8], longs.toLongArray());
             longs.setLong(3, 42);
             Exposure exposure = new Exposure();

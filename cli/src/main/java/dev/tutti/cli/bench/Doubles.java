@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import dev.tutti.Allocation;
 import dev.tutti.Communicator;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongToDoubleFunction;
@@ -39,14 +39,14 @@ final class Doubles implements AutoCloseable {
                 yield of(arena.allocate(length * Double.BYTES, PAGE_BYTES), arena::close);
             }
             case SHARED -> {
-                Allocation shared = comm.allocate(ElementType.DOUBLE, length);
+                Allocation shared = comm.allocate(BufType.DOUBLE, length);
                 yield of(shared.segment(), shared::close);
             }
         };
     }
 
     private static Doubles of(MemorySegment segment, Runnable release) {
-        return new Doubles(Buf.of(segment, ElementType.DOUBLE), segment, release);
+        return new Doubles(Buf.of(segment, BufType.DOUBLE), segment, release);
     }
 
     Buf view() {

@@ -3,7 +3,7 @@ package dev.tutti.cli.eval;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -18,18 +18,18 @@ final class Buffer {
     private final Buf original;
 
     /// The element types, by their names in a case.
-    @SuppressWarnings("ImmutableEnumChecker") // An ElementType is immutable.
+    @SuppressWarnings("ImmutableEnumChecker") // An BufType is immutable.
     enum Base {
-        INT8(ElementType.BYTE),
-        INT16(ElementType.SHORT),
-        INT32(ElementType.INT),
-        INT64(ElementType.LONG),
-        FLOAT32(ElementType.FLOAT),
-        FLOAT64(ElementType.DOUBLE);
+        INT8(BufType.BYTE),
+        INT16(BufType.SHORT),
+        INT32(BufType.INT),
+        INT64(BufType.LONG),
+        FLOAT32(BufType.FLOAT),
+        FLOAT64(BufType.DOUBLE);
 
-        private final ElementType type;
+        private final BufType type;
 
-        Base(ElementType type) {
+        Base(BufType type) {
             this.type = type;
         }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tutti.Communicator;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.schedule.Collective;
 import java.util.ArrayList;
@@ -128,7 +128,7 @@ final class Translation {
         boolean read = !collective.isNeighborhood()
                 || IntStream.of(comm.destinations()).anyMatch(rank -> rank >= 0);
         Buf view = buffer.select(buffer.place(items(type, 0, count), read, name));
-        return Op.MINLOC.equals(op) || Op.MAXLOC.equals(op) ? view.as(ElementType.tuple(view.type(), 2)) : view;
+        return Op.MINLOC.equals(op) || Op.MAXLOC.equals(op) ? view.as(BufType.tuple(view.type(), 2)) : view;
     }
 
     private Buf even(Buffer buffer, String side, boolean[] used) {

@@ -3,7 +3,7 @@ package dev.tutti.inspect.json;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.GlobalCall;
@@ -90,7 +90,7 @@ final class CallFormat {
         int processes = call.processes();
         call = call.withRoot((int) json.get("root").wholeOr(0, 0, processes - 1))
                 .withCount(json.get("count").wholeOr(1, 0, Document.MAX_COUNT))
-                .withElementBytes((int) json.get("element_bytes").wholeOr(Double.BYTES, 1, ElementType.MAX_BYTES))
+                .withElementBytes((int) json.get("element_bytes").wholeOr(Double.BYTES, 1, BufType.MAX_BYTES))
                 .withInPlace(json.get("in_place").flag());
         if (json.get("counts").isPresent()) {
             call = call.withCounts(counts(json.get("counts"), processes));

@@ -1,6 +1,6 @@
 package dev.tutti.core.engine;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -9,14 +9,8 @@ public final class Fingerprints {
     private Fingerprints() {}
 
     /// The primitive that has `fingerprint`; empty for records.
-    public static Optional<ElementType> primitiveOf(long fingerprint) {
-        return Stream.of(
-                        ElementType.BYTE,
-                        ElementType.SHORT,
-                        ElementType.INT,
-                        ElementType.LONG,
-                        ElementType.FLOAT,
-                        ElementType.DOUBLE)
+    public static Optional<BufType> primitiveOf(long fingerprint) {
+        return Stream.of(BufType.BYTE, BufType.SHORT, BufType.INT, BufType.LONG, BufType.FLOAT, BufType.DOUBLE)
                 .filter(type -> type.fingerprint() == fingerprint)
                 .findFirst();
     }

@@ -1,11 +1,10 @@
 package dev.tutti.core.engine;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.engine.Answer.Standing;
 import dev.tutti.core.transport.Header;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds out how ranks disagree. A header has room for a fingerprint only, so a rank that gets a message it cannot
@@ -221,7 +220,7 @@ final class Inquiries {
 
     static String typeName(int fingerprint) {
         return Fingerprints.primitiveOf(fingerprint)
-                .map(ElementType::toString)
+                .map(BufType::toString)
                 .orElse("records of type " + Integer.toHexString(fingerprint));
     }
 

@@ -1,7 +1,7 @@
 package dev.tutti.core.engine;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Collective;
@@ -17,7 +17,7 @@ public final class Routine {
     static final int NO_STEP = -1;
 
     final Collective collective;
-    final ElementType type;
+    final BufType type;
     final @Nullable Reducer reducer;
     final Signature signature;
     final int fingerprint;
@@ -40,7 +40,7 @@ public final class Routine {
 
     /// Prepares `schedule`, which is run as it is. Its elements are of `type`; where blocks may differ in type they
     /// are bytes.
-    public Routine(Schedule schedule, ElementType type, @Nullable Reducer reducer, Signature signature) {
+    public Routine(Schedule schedule, BufType type, @Nullable Reducer reducer, Signature signature) {
         this(schedule, type, reducer, signature, false, "");
     }
 
@@ -48,7 +48,7 @@ public final class Routine {
     /// `algorithm` is the name that observers hear.
     public Routine(
             Schedule schedule,
-            ElementType type,
+            BufType type,
             @Nullable Reducer reducer,
             Signature signature,
             boolean typedMessages,

@@ -1,6 +1,6 @@
 package dev.tutti.core.engine;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.View;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +17,11 @@ final class ScratchPool {
         this.limit = limit;
     }
 
-    static boolean fits(View scratch, ElementType type, long count) {
+    static boolean fits(View scratch, BufType type, long count) {
         return scratch.count() >= count && scratch.type().equals(type);
     }
 
-    View take(ElementType type, long count) {
+    View take(BufType type, long count) {
         for (int index = free.size() - 1; index >= 0; index--) {
             View candidate = free.get(index);
             if (fits(candidate, type, count) && candidate.count() / 2 <= count) {

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 
 /// The accumulator of `REPRODUCIBLE_SUM`: binned summation after Demmel and Nguyen, with integers for bins.
@@ -15,7 +15,7 @@ final class BinnedSum extends Widening {
     private static final int WORDS = BINS + 1;
     private static final int BYTES = WORDS * Long.BYTES;
     private static final int PIECE = Workspace.PIECE_BYTES / BYTES;
-    private static final ElementType TYPE = ElementType.tuple(ElementType.LONG, WORDS);
+    private static final BufType TYPE = BufType.tuple(BufType.LONG, WORDS);
 
     /// A sum of zero is `-0.0` only if this flag is set, and the next is not.
     private static final long NEGATIVE_ZERO = 4;
@@ -27,7 +27,7 @@ final class BinnedSum extends Widening {
     private final int kind;
 
     /// Makes the steps for floats or doubles.
-    BinnedSum(ElementType type) {
+    BinnedSum(BufType type) {
         super(type, TYPE, new Reducer("bins", TYPE, Kind.LONG, new Merge(), null));
         this.kind = Kind.of(type);
     }

@@ -2,7 +2,7 @@ package dev.tutti.core.memory;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class BlockTable implements Blocks {
     public static BlockTable listing(Buf[] blocks) {
         View[] views = new View[blocks.length];
         long[] counts = new long[blocks.length];
-        ElementType type = null;
+        BufType type = null;
         boolean uniform = true;
         for (int i = 0; i < views.length; i++) {
             if (blocks[i] == null) {
@@ -51,9 +51,9 @@ public final class BlockTable implements Blocks {
             }
         }
         if (type == null) {
-            type = views.length == 0 ? ElementType.BYTE : views[0].type();
+            type = views.length == 0 ? BufType.BYTE : views[0].type();
         }
-        return new BlockTable(Concatenation.join(views, uniform ? type : ElementType.BYTE), counts, uniform, views);
+        return new BlockTable(Concatenation.join(views, uniform ? type : BufType.BYTE), counts, uniform, views);
     }
 
     static BlockTable adjacent(View source, long[] counts) {
@@ -86,7 +86,7 @@ public final class BlockTable implements Blocks {
     }
 
     /// Returns the element type of a block.
-    public ElementType type(int index) {
+    public BufType type(int index) {
         return listed == null ? whole.type() : listed[index].type();
     }
 

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ final class Bounds {
         }
     }
 
-    static long wholeElements(String name, long bytes, ElementType type) {
+    static long wholeElements(String name, long bytes, BufType type) {
         if (bytes % type.bytes() != 0) {
             throw new IllegalArgumentException(name + " has " + bytes + " bytes, which is not a whole number of " + type
                     + " elements of " + type.bytes() + " bytes");

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +14,9 @@ final class Concatenation {
     private final boolean onlyArrays;
 
     /// The type of the block that each part belongs to, if this stands for a table of blocks of several types.
-    private final ElementType @Nullable [] blockTypes;
+    private final BufType @Nullable [] blockTypes;
 
-    private Concatenation(View[] parts, ElementType @Nullable [] blockTypes) {
+    private Concatenation(View[] parts, BufType @Nullable [] blockTypes) {
         this.parts = parts;
         this.blockTypes = blockTypes;
         this.starts = new long[parts.length + 1];
@@ -29,7 +29,7 @@ final class Concatenation {
     }
 
     /// Joins views into one of `type`, which is a plain view if they are contiguous pieces of one array or segment.
-    static View join(View[] views, ElementType type) {
+    static View join(View[] views, BufType type) {
         List<View> parts = new ArrayList<>(views.length);
         for (View view : views) {
             if (view.kind == Kind.PARTS) {
@@ -62,7 +62,7 @@ final class Concatenation {
     /// Returns `joined`, which [#join] made of these blocks of several types, as a view that knows their types.
     static View withBlockTypes(View joined, View[] blocks) {
         View[] parts = joined.parts().parts;
-        ElementType[] types = new ElementType[parts.length];
+        BufType[] types = new BufType[parts.length];
         int part = 0;
         for (View block : blocks) {
             for (long left = block.bytes(); left > 0; left -= parts[part++].bytes()) {
@@ -72,7 +72,7 @@ final class Concatenation {
         return View.ofParts(new Concatenation(parts, types), joined.type());
     }
 
-    ElementType typeAt(long at, ElementType otherwise) {
+    BufType typeAt(long at, BufType otherwise) {
         return blockTypes == null ? otherwise : blockTypes[indexAt(at)];
     }
 
@@ -113,7 +113,7 @@ final class Concatenation {
         return at - starts[indexAt(at)];
     }
 
-    View slice(long at, long bytes, ElementType type) {
+    View slice(long at, long bytes, BufType type) {
         List<View> pieces = new ArrayList<>();
         for (int i = indexAt(at); bytes > 0; i++) {
             long offset = at - starts[i];
@@ -122,7 +122,7 @@ final class Concatenation {
             pieces.add(
                     offset % size == 0 && length % size == 0
                             ? parts[i].slice(offset / size, length / size)
-                            : parts[i].as(ElementType.BYTE).slice(offset, length));
+                            : parts[i].as(BufType.BYTE).slice(offset, length));
             at += length;
             bytes -= length;
         }

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
@@ -300,6 +300,6 @@ final class Copies {
     /// Bytes to clear from, which are never written. Filling a range of a segment would allocate a slice.
     private static final class Zeros {
         static final int BYTES = 4096;
-        static final View VIEW = View.allocate(ElementType.LONG, BYTES / Long.BYTES);
+        static final View VIEW = View.allocate(BufType.LONG, BYTES / Long.BYTES);
     }
 }

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.MemorySegment;
 
 /// The kinds of memory under a view, as ints, so that hot paths switch on them and hold sets of them in bit masks.
@@ -25,20 +25,20 @@ final class Kind {
     private Kind() {}
 
     /// Returns the kind of array that holds a primitive or a tuple, or [#SEGMENT] for another record.
-    static int of(ElementType type) {
+    static int of(BufType type) {
         // The primitives have the fingerprints 1 to 6, in this class's order.
         return type.primitive() == null ? SEGMENT : type.fingerprint() - 1;
     }
 
     /// Returns the type of an array's elements, and `BYTE` for other kinds.
-    static ElementType primitive(int kind) {
+    static BufType primitive(int kind) {
         return switch (kind) {
-            case SHORT -> ElementType.SHORT;
-            case INT -> ElementType.INT;
-            case LONG -> ElementType.LONG;
-            case FLOAT -> ElementType.FLOAT;
-            case DOUBLE -> ElementType.DOUBLE;
-            default -> ElementType.BYTE;
+            case SHORT -> BufType.SHORT;
+            case INT -> BufType.INT;
+            case LONG -> BufType.LONG;
+            case FLOAT -> BufType.FLOAT;
+            case DOUBLE -> BufType.DOUBLE;
+            default -> BufType.BYTE;
         };
     }
 

@@ -1,7 +1,7 @@
 package dev.tutti.core.memory;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public final class Operation implements Op {
     private final @Nullable Reducer[] byKind = new Reducer[Kind.SEGMENT + 1];
 
     private record Binding(
-            ElementType type,
+            BufType type,
             int kind,
             Kernel<Object> kernel,
             @Nullable Widening widening) {}
@@ -68,8 +68,8 @@ public final class Operation implements Op {
                 }
             }
             case REPRODUCIBLE_SUM -> {
-                bindings.add(binned(ElementType.DOUBLE));
-                bindings.add(binned(ElementType.FLOAT));
+                bindings.add(binned(BufType.DOUBLE));
+                bindings.add(binned(BufType.FLOAT));
                 bindings.add(new Binding(Superaccumulator.TYPE, Kind.LONG, new Superaccumulator(), null));
             }
             default -> {
@@ -83,13 +83,13 @@ public final class Operation implements Op {
     }
 
     /// Returns the operation of an element lambda for the primitive `type`.
-    public static Operation elementwise(String name, ElementType type, Object operator) {
+    public static Operation elementwise(String name, BufType type, Object operator) {
         Kernel<Object> kernel = ElementLoops.over(Objects.requireNonNull(operator, "operator"));
         return new Operation(name, null, false, new Binding(type, Kind.of(type), kernel, null));
     }
 
     /// Implements [Op#ofArrays].
-    public static <A> Operation onArrays(String name, ElementType type, Class<A> arrayType, Kernel<A> kernel) {
+    public static <A> Operation onArrays(String name, BufType type, Class<A> arrayType, Kernel<A> kernel) {
         int kind = Kind.of(type);
         if (kind == Kind.SEGMENT || Kind.newArray(kind, 0).getClass() != arrayType) {
             throw new IllegalArgumentException("arrayType " + arrayType.getSimpleName() + " does not hold " + type);
@@ -98,15 +98,15 @@ public final class Operation implements Op {
     }
 
     /// Implements [Op#ofRecords].
-    public static Operation onRecords(String name, ElementType type, Kernel<MemorySegment> kernel) {
+    public static Operation onRecords(String name, BufType type, Kernel<MemorySegment> kernel) {
         return new Operation(name, null, false, new Binding(type, Kind.BUFFER, erased(kernel), null));
     }
 
     /// Implements [Op#widening].
     public static Operation widening(
             String name,
-            ElementType type,
-            ElementType accumulator,
+            BufType type,
+            BufType accumulator,
             BiConsumer<Buf, Buf> widen,
             Op combine,
             BiConsumer<Buf, Buf> narrow) {
@@ -128,18 +128,18 @@ public final class Operation implements Op {
         return builtIn;
     }
 
-    Reducer reducer(ElementType type) {
+    Reducer reducer(BufType type) {
         Reducer reducer = byKind[Kind.of(type)];
         return reducer != null ? reducer : search(type);
     }
 
-    private Reducer search(ElementType type) {
+    private Reducer search(BufType type) {
         for (int i = 0; i < bindings.length; i++) {
             if (bindings[i].type.equals(type)) {
                 return reducers[i];
             }
         }
-        List<ElementType> types = new ArrayList<>();
+        List<BufType> types = new ArrayList<>();
         for (Binding binding : bindings) {
             types.add(binding.type);
         }
@@ -182,7 +182,7 @@ public final class Operation implements Op {
 
     /// Returns how many primitives the operation combines at a time.
     public int fields() {
-        ElementType type = bindings[0].type;
+        BufType type = bindings[0].type;
         return builtIn == BuiltIn.MINLOC || builtIn == BuiltIn.MAXLOC
                 ? 2
                 : type.bytes()
@@ -229,7 +229,7 @@ public final class Operation implements Op {
         return name;
     }
 
-    private static Binding binned(ElementType type) {
+    private static Binding binned(BufType type) {
         return widened(new BinnedSum(type));
     }
 

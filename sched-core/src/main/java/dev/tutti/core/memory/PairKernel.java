@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import java.nio.ByteOrder;
 
@@ -9,21 +9,21 @@ record PairKernel(Pair pair, boolean max) implements Op.Kernel<Object> {
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
     /// The pair types, and the kinds of array in which they are read.
-    @SuppressWarnings("ImmutableEnumChecker") // ElementType is immutable.
+    @SuppressWarnings("ImmutableEnumChecker") // BufType is immutable.
     enum Pair {
-        INT_INT(ElementType.INT_INT, Kind.INT),
-        SHORT_INT(ElementType.SHORT_INT, Kind.INT),
-        FLOAT_INT(ElementType.FLOAT_INT, Kind.INT),
-        LONG_LONG(ElementType.LONG_LONG, Kind.LONG),
-        LONG_INT(ElementType.LONG_INT, Kind.LONG),
-        DOUBLE_INT(ElementType.DOUBLE_INT, Kind.LONG),
-        FLOAT_FLOAT(ElementType.FLOAT_FLOAT, Kind.FLOAT),
-        DOUBLE_DOUBLE(ElementType.DOUBLE_DOUBLE, Kind.DOUBLE);
+        INT_INT(BufType.INT_INT, Kind.INT),
+        SHORT_INT(BufType.SHORT_INT, Kind.INT),
+        FLOAT_INT(BufType.FLOAT_INT, Kind.INT),
+        LONG_LONG(BufType.LONG_LONG, Kind.LONG),
+        LONG_INT(BufType.LONG_INT, Kind.LONG),
+        DOUBLE_INT(BufType.DOUBLE_INT, Kind.LONG),
+        FLOAT_FLOAT(BufType.FLOAT_FLOAT, Kind.FLOAT),
+        DOUBLE_DOUBLE(BufType.DOUBLE_DOUBLE, Kind.DOUBLE);
 
-        final ElementType type;
+        final BufType type;
         final int kind;
 
-        Pair(ElementType type, int kind) {
+        Pair(BufType type, int kind) {
             this.type = type;
             this.kind = kind;
         }

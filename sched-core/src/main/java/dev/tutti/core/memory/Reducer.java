@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class Reducer {
     private final int fingerprint;
     private final @Nullable Widening widening;
 
-    Reducer(String name, ElementType type, int kind, Op.Kernel<Object> kernel, @Nullable Widening widening) {
+    Reducer(String name, BufType type, int kind, Op.Kernel<Object> kernel, @Nullable Widening widening) {
         this.kernel = kernel;
         this.kind = kind;
         this.primitiveOp = widening == null && kernel instanceof PrimitiveKernel primitive ? primitive.op() : null;
@@ -42,7 +42,7 @@ public final class Reducer {
     /// Returns the reducer of `op` for `type`, without allocating.
     ///
     /// @throws IllegalArgumentException if the operation does not fit the type
-    public static Reducer of(Op op, ElementType type) {
+    public static Reducer of(Op op, BufType type) {
         return ((Operation) op).reducer(type);
     }
 
@@ -88,7 +88,7 @@ public final class Reducer {
     }
 
     /// Returns the type in which the operation accumulates, or null if it works on the elements themselves.
-    public @Nullable ElementType accumulator() {
+    public @Nullable BufType accumulator() {
         return widening == null ? null : widening.accumulator();
     }
 

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,9 +33,9 @@ public final class Shadows {
     private final Map<View, View> known = new WeakHashMap<>();
 
     /// Tells whether `type` is made of floats or of doubles.
-    public static boolean isReal(ElementType type) {
-        ElementType primitive = type.primitive();
-        return ElementType.DOUBLE.equals(primitive) || ElementType.FLOAT.equals(primitive);
+    public static boolean isReal(BufType type) {
+        BufType primitive = type.primitive();
+        return BufType.DOUBLE.equals(primitive) || BufType.FLOAT.equals(primitive);
     }
 
     /// Adds `terms` to `sums`, which hold as many floats, or doubles. An element that `sums` repeats gets every term.
@@ -45,7 +45,7 @@ public final class Shadows {
 
     /// As the other form, for the values from `from` up to `to` alone.
     public static void add(View terms, View sums, long from, long to, Workspace workspace) {
-        ElementType primitive = Objects.requireNonNull(terms.type().primitive());
+        BufType primitive = Objects.requireNonNull(terms.type().primitive());
         Reducer sum = Reducer.of(Op.SUM, primitive);
         long at = 0;
         for (View part : sums.kind == Kind.PARTS ? sums.parts().parts : new View[] {sums}) {
@@ -65,7 +65,7 @@ public final class Shadows {
             return;
         }
         NavigableMap<Long, Range> bound = rangesOf(primal);
-        Range range = new Range(primal.base() + primal.origin, shadow.as(ElementType.BYTE));
+        Range range = new Range(primal.base() + primal.origin, shadow.as(BufType.BYTE));
         splitAt(bound, range.start);
         splitAt(bound, range.end());
         bound.subMap(range.start, range.end()).clear();
@@ -84,7 +84,7 @@ public final class Shadows {
         return shadow;
     }
 
-    private View find(View primal, ElementType primitive) {
+    private View find(View primal, BufType primitive) {
         if (primal.bytes() == 0) {
             return View.EMPTY.as(primitive);
         }
@@ -108,7 +108,7 @@ public final class Shadows {
         return runByRun(primal, primitive);
     }
 
-    private View runByRun(View primal, ElementType primitive) {
+    private View runByRun(View primal, BufType primitive) {
         List<View> pieces = new ArrayList<>();
         long base = primal.base();
         for (long at = 0; at < primal.bytes(); ) {
@@ -127,7 +127,7 @@ public final class Shadows {
         return Concatenation.join(pieces.toArray(new View[0]), primitive);
     }
 
-    private Range rangeAt(View primal, long address, ElementType primitive) {
+    private Range rangeAt(View primal, long address, BufType primitive) {
         NavigableMap<Long, Range> bound = rangesOf(primal);
         Map.Entry<Long, Range> below = bound.floorEntry(address);
         if (below != null && address < below.getValue().end()) {
@@ -138,7 +138,7 @@ public final class Shadows {
                 Math.max(primal.base(), below == null ? 0 : below.getValue().end());
         long end = Math.min(primal.base() + primal.segment().byteSize(), above == null ? Long.MAX_VALUE : above);
         View fresh = View.allocate(primitive, Math.ceilDiv(end - start, primitive.bytes()));
-        Range gap = new Range(start, fresh.as(ElementType.BYTE).slice(0, end - start));
+        Range gap = new Range(start, fresh.as(BufType.BYTE).slice(0, end - start));
         bound.put(start, gap);
         return gap;
     }

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 
 /// An exact sum of doubles in a `long[]`: [Digits] that span the whole range, then flags and a count of additions.
@@ -18,7 +18,7 @@ public final class Superaccumulator implements Op.Kernel<Object> {
     /// The length of a sum.
     public static final int WORDS = DIGITS + 2;
     /// A sum as one element.
-    public static final ElementType TYPE = ElementType.tuple(ElementType.LONG, WORDS);
+    public static final BufType TYPE = BufType.tuple(BufType.LONG, WORDS);
 
     Superaccumulator() {}
 

@@ -2,7 +2,7 @@ package dev.tutti.core.memory;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// A view holds no cursor, so any thread may use it.
 public final class View extends Memory implements Buf {
     /// A view of no bytes.
-    public static final View EMPTY = ofArray(new byte[0], 0, ElementType.BYTE, 0, 0);
+    public static final View EMPTY = ofArray(new byte[0], 0, BufType.BYTE, 0, 0);
 
     static final int WORDS_64 = 1 << Kind.LONG | 1 << Kind.DOUBLE;
     static final int WORDS_32 = 1 << Kind.INT | 1 << Kind.FLOAT;
@@ -31,13 +31,13 @@ public final class View extends Memory implements Buf {
     /// How many 8-byte values can be loaded and stored singly.
     private final int words;
 
-    private final ElementType type;
+    private final BufType type;
     private final long count;
     private final long bytes;
 
     Overlap.@Nullable Memo memo;
 
-    private View(Memory memory, @Nullable Shape shape, long origin, ElementType type, long count) {
+    private View(Memory memory, @Nullable Shape shape, long origin, BufType type, long count) {
         this(
                 memory.kind,
                 memory.store,
@@ -58,7 +58,7 @@ public final class View extends Memory implements Buf {
             boolean confined,
             @Nullable Shape shape,
             long origin,
-            ElementType type,
+            BufType type,
             long count) {
         super(kind, store, buffer, readOnly, confined);
         this.shape = shape;
@@ -82,13 +82,13 @@ public final class View extends Memory implements Buf {
     }
 
     /// Returns a view of part of an array of `length` values of the primitive `type`.
-    public static View ofArray(Object array, int length, ElementType type, int offset, int count) {
+    public static View ofArray(Object array, int length, BufType type, int offset, int count) {
         Bounds.checkRange("offset", offset, count, length);
         return new View(Kind.of(type), array, null, false, false, null, (long) offset * type.bytes(), type, count);
     }
 
     /// Returns a view of a segment, through its array if it exposes one.
-    public static View ofSegment(MemorySegment segment, ElementType type) {
+    public static View ofSegment(MemorySegment segment, BufType type) {
         long count = Bounds.wholeElements("segment", segment.byteSize(), type);
         Object array = segment.isNative() ? null : segment.heapBase().orElse(null);
         if (array != null && Kind.ofArray(array) != Kind.SEGMENT) {
@@ -99,7 +99,7 @@ public final class View extends Memory implements Buf {
         return new View(kind, segment, buffer, segment.isReadOnly(), isConfined(segment), null, 0, type, count);
     }
 
-    static View ofParts(Concatenation parts, ElementType type) {
+    static View ofParts(Concatenation parts, BufType type) {
         long count = parts.bytes() / type.bytes();
         return new View(Kind.PARTS, parts, null, parts.readOnly(), parts.confined(), null, 0, type, count);
     }
@@ -111,11 +111,11 @@ public final class View extends Memory implements Buf {
 
     /// Returns a segment as untyped bytes in native order.
     public static View wrap(MemorySegment segment) {
-        return ofSegment(segment, ElementType.BYTE);
+        return ofSegment(segment, BufType.BYTE);
     }
 
     /// Returns zeroed scratch memory: an array if one can hold the elements, and otherwise native memory.
-    public static View allocate(ElementType type, long count) {
+    public static View allocate(BufType type, long count) {
         if (count < 0 || count > Long.MAX_VALUE / 2 / type.bytes()) {
             throw new IllegalArgumentException("count " + count + " of " + type + " cannot be allocated");
         }
@@ -150,7 +150,7 @@ public final class View extends Memory implements Buf {
     }
 
     /// Returns the type of the element that holds a byte, which varies only in a view [of blocks][#of(Blocks)].
-    public ElementType typeAt(long byteOffset) {
+    public BufType typeAt(long byteOffset) {
         return kind == Kind.PARTS ? parts().typeAt(byteOffset, type) : type;
     }
 
@@ -184,7 +184,7 @@ public final class View extends Memory implements Buf {
     }
 
     @Override
-    public ElementType type() {
+    public BufType type() {
         return type;
     }
 
@@ -266,9 +266,9 @@ public final class View extends Memory implements Buf {
     }
 
     @Override
-    public View as(ElementType type) {
-        ElementType was = this.type.primitive();
-        ElementType now = type.primitive();
+    public View as(BufType type) {
+        BufType was = this.type.primitive();
+        BufType now = type.primitive();
         boolean bothPrimitive = was != null && now != null;
         if (bothPrimitive
                 && !Objects.equals(was, now)
@@ -313,92 +313,92 @@ public final class View extends Memory implements Buf {
 
     @Override
     public byte getByte(long index) {
-        return (byte) get(ElementType.BYTE, index);
+        return (byte) get(BufType.BYTE, index);
     }
 
     @Override
     public void setByte(long index, byte value) {
-        set(ElementType.BYTE, index, value);
+        set(BufType.BYTE, index, value);
     }
 
     @Override
     public byte[] toByteArray() {
-        return (byte[]) toArray(ElementType.BYTE);
+        return (byte[]) toArray(BufType.BYTE);
     }
 
     @Override
     public short getShort(long index) {
-        return (short) get(ElementType.SHORT, index);
+        return (short) get(BufType.SHORT, index);
     }
 
     @Override
     public void setShort(long index, short value) {
-        set(ElementType.SHORT, index, value);
+        set(BufType.SHORT, index, value);
     }
 
     @Override
     public short[] toShortArray() {
-        return (short[]) toArray(ElementType.SHORT);
+        return (short[]) toArray(BufType.SHORT);
     }
 
     @Override
     public int getInt(long index) {
-        return (int) get(ElementType.INT, index);
+        return (int) get(BufType.INT, index);
     }
 
     @Override
     public void setInt(long index, int value) {
-        set(ElementType.INT, index, value);
+        set(BufType.INT, index, value);
     }
 
     @Override
     public int[] toIntArray() {
-        return (int[]) toArray(ElementType.INT);
+        return (int[]) toArray(BufType.INT);
     }
 
     @Override
     public long getLong(long index) {
-        return get(ElementType.LONG, index);
+        return get(BufType.LONG, index);
     }
 
     @Override
     public void setLong(long index, long value) {
-        set(ElementType.LONG, index, value);
+        set(BufType.LONG, index, value);
     }
 
     @Override
     public long[] toLongArray() {
-        return (long[]) toArray(ElementType.LONG);
+        return (long[]) toArray(BufType.LONG);
     }
 
     @Override
     public float getFloat(long index) {
-        return Float.intBitsToFloat((int) get(ElementType.FLOAT, index));
+        return Float.intBitsToFloat((int) get(BufType.FLOAT, index));
     }
 
     @Override
     public void setFloat(long index, float value) {
-        set(ElementType.FLOAT, index, Float.floatToRawIntBits(value));
+        set(BufType.FLOAT, index, Float.floatToRawIntBits(value));
     }
 
     @Override
     public float[] toFloatArray() {
-        return (float[]) toArray(ElementType.FLOAT);
+        return (float[]) toArray(BufType.FLOAT);
     }
 
     @Override
     public double getDouble(long index) {
-        return Double.longBitsToDouble(get(ElementType.DOUBLE, index));
+        return Double.longBitsToDouble(get(BufType.DOUBLE, index));
     }
 
     @Override
     public void setDouble(long index, double value) {
-        set(ElementType.DOUBLE, index, Double.doubleToRawLongBits(value));
+        set(BufType.DOUBLE, index, Double.doubleToRawLongBits(value));
     }
 
     @Override
     public double[] toDoubleArray() {
-        return (double[]) toArray(ElementType.DOUBLE);
+        return (double[]) toArray(BufType.DOUBLE);
     }
 
     @Override
@@ -479,7 +479,7 @@ public final class View extends Memory implements Buf {
         return packed;
     }
 
-    private Object toArray(ElementType primitive) {
+    private Object toArray(BufType primitive) {
         checkHolds(primitive);
         if (bytes / primitive.bytes() > Kind.MAX_LENGTH) {
             throw new IllegalStateException("a view of " + this + " is too long for an array");
@@ -496,24 +496,24 @@ public final class View extends Memory implements Buf {
         return Values.load(this, at, Long.BYTES);
     }
 
-    private long get(ElementType primitive, long index) {
+    private long get(BufType primitive, long index) {
         return Values.load(this, offsetOf(primitive, index), primitive.bytes());
     }
 
-    private void set(ElementType primitive, long index, long bits) {
+    private void set(BufType primitive, long index, long bits) {
         if (readOnly()) {
             throw new IllegalStateException("the view is read-only");
         }
         Values.store(this, offsetOf(primitive, index), primitive.bytes(), bits);
     }
 
-    private long offsetOf(ElementType primitive, long index) {
+    private long offsetOf(BufType primitive, long index) {
         checkHolds(primitive);
         int shift = Kind.shift(Kind.of(primitive));
         return Objects.checkIndex(index, bytes >> shift) << shift;
     }
 
-    private void checkHolds(ElementType primitive) {
+    private void checkHolds(BufType primitive) {
         if (type.fingerprint() != primitive.fingerprint()) {
             throw new IllegalStateException("the view holds " + type + ", not " + primitive);
         }

@@ -1,16 +1,16 @@
 package dev.tutti.core.memory;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.util.function.BiConsumer;
 
 /// The steps of an operation into and out of its accumulator type.
 abstract sealed class Widening permits Widening.ByUser, BinnedSum {
-    private final ElementType type;
-    private final ElementType accumulator;
+    private final BufType type;
+    private final BufType accumulator;
     private final Reducer combine;
 
-    Widening(ElementType type, ElementType accumulator, Reducer combine) {
+    Widening(BufType type, BufType accumulator, Reducer combine) {
         this.type = type;
         this.accumulator = accumulator;
         this.combine = combine;
@@ -20,11 +20,11 @@ abstract sealed class Widening permits Widening.ByUser, BinnedSum {
 
     abstract void narrow(View from, View to, Workspace w);
 
-    final ElementType type() {
+    final BufType type() {
         return type;
     }
 
-    final ElementType accumulator() {
+    final BufType accumulator() {
         return accumulator;
     }
 
@@ -58,8 +58,8 @@ abstract sealed class Widening permits Widening.ByUser, BinnedSum {
         private final BiConsumer<Buf, Buf> narrow;
 
         ByUser(
-                ElementType type,
-                ElementType accumulator,
+                BufType type,
+                BufType accumulator,
                 BiConsumer<Buf, Buf> widen,
                 Reducer combine,
                 BiConsumer<Buf, Buf> narrow) {
@@ -80,10 +80,10 @@ abstract sealed class Widening permits Widening.ByUser, BinnedSum {
             narrow.accept(exactly(from, accumulator(), count), exactly(to, type(), count));
         }
 
-        private static View exactly(View view, ElementType type, long count) {
+        private static View exactly(View view, BufType type, long count) {
             return view.count() == count && view.type().equals(type)
                     ? view
-                    : view.as(ElementType.BYTE).slice(0, count * type.bytes()).as(type);
+                    : view.as(BufType.BYTE).slice(0, count * type.bytes()).as(type);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.tutti.core.memory;
 
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.Arena;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public final class Workspace {
         if (stage == null || stage.bytes() < bytes) {
             // Sizes double, so that short reductions never pay for a whole piece.
             int size = bytes > PIECE_BYTES ? bytes : Math.max(64, Integer.highestOneBit(2 * bytes - 1));
-            ElementType type = Kind.primitive(kind);
+            BufType type = Kind.primitive(kind);
             stage = kind == Kind.BUFFER
                     ? View.wrap(Arena.ofAuto().allocate(size, 64))
                     : View.allocate(type, size / type.bytes());

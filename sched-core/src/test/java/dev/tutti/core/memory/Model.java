@@ -3,7 +3,7 @@ package dev.tutti.core.memory;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -16,28 +16,23 @@ import java.util.stream.IntStream;
 
 /// A view beside the naive account of it: the position in `memory` of each of its elements.
 record Model(View view, MemorySegment memory, List<Integer> positions) {
-    static final List<ElementType> PRIMITIVES = List.of(
-            ElementType.BYTE,
-            ElementType.SHORT,
-            ElementType.INT,
-            ElementType.LONG,
-            ElementType.FLOAT,
-            ElementType.DOUBLE);
+    static final List<BufType> PRIMITIVES =
+            List.of(BufType.BYTE, BufType.SHORT, BufType.INT, BufType.LONG, BufType.FLOAT, BufType.DOUBLE);
 
     static <T> T pick(Random random, List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    static ElementType anyType(Random random) {
+    static BufType anyType(Random random) {
         return switch (random.nextInt(6)) {
-            case 0 -> ElementType.tuple(pick(random, PRIMITIVES), 2 + random.nextInt(5));
-            case 1 -> pick(random, List.of(ElementType.DOUBLE_INT, ElementType.SHORT_INT));
+            case 0 -> BufType.tuple(pick(random, PRIMITIVES), 2 + random.nextInt(5));
+            case 1 -> pick(random, List.of(BufType.DOUBLE_INT, BufType.SHORT_INT));
             default -> pick(random, PRIMITIVES);
         };
     }
 
     /// Returns a contiguous view of random bytes, in any kind of memory and at any alignment.
-    static Model fresh(Random random, ElementType type, int count) {
+    static Model fresh(Random random, BufType type, int count) {
         int skip = random.nextBoolean() ? 0 : random.nextInt(4) == 0 ? random.nextInt(9) : 8 * random.nextInt(3);
         int size = skip + count * type.bytes() + 8;
         Class<?> own = type.primitive() == null
@@ -59,7 +54,7 @@ record Model(View view, MemorySegment memory, List<Integer> positions) {
     }
 
     /// Returns a view of exactly `count` distinct elements, contiguous or not.
-    static Model of(Random random, ElementType type, int count) {
+    static Model of(Random random, BufType type, int count) {
         if (random.nextInt(3) > 0) {
             return fresh(random, type, count);
         }

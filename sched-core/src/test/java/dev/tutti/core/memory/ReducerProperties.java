@@ -1,12 +1,12 @@
 package dev.tutti.core.memory;
 
-import static dev.tutti.core.ElementType.DOUBLE;
-import static dev.tutti.core.ElementType.FLOAT;
+import static dev.tutti.core.BufType.DOUBLE;
+import static dev.tutti.core.BufType.FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
@@ -47,7 +47,7 @@ class ReducerProperties {
     @Property(tries = 2500)
     void builtInOperationsMatchJava(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType type = Model.pick(random, Model.PRIMITIVES);
+        BufType type = Model.pick(random, Model.PRIMITIVES);
         Op op = Model.pick(random, isReal(type) ? INTEGER_OPS.subList(0, 4) : INTEGER_OPS);
         checkPrimitive(random, op, type, (a, b) -> integer(op, a, b), (a, b) -> real(op, a, b));
     }
@@ -96,7 +96,7 @@ class ReducerProperties {
     @Property
     void bulkKernelsSeeWholeElementsInOrder(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType triple = ElementType.tuple(ElementType.LONG, 3);
+        BufType triple = BufType.tuple(BufType.LONG, 3);
         Op op = random.nextBoolean()
                 ? Op.ofArrays("digits", triple, long[].class, (a, b, into, from, to) -> {
                     for (int i = from; i < to; i += 3) {
@@ -128,19 +128,19 @@ class ReducerProperties {
     @Property(tries = 500)
     void locationsGoToTheExtremeAndThenTheLowestIndex(@ForAll long seed) {
         Random random = new Random(seed);
-        List<ElementType> pair = Model.pick(
+        List<BufType> pair = Model.pick(
                 random,
                 List.of(
-                        List.of(ElementType.INT_INT, ElementType.INT, ElementType.INT),
-                        List.of(ElementType.LONG_LONG, ElementType.LONG, ElementType.LONG),
-                        List.of(ElementType.FLOAT_FLOAT, FLOAT, FLOAT),
-                        List.of(ElementType.DOUBLE_DOUBLE, DOUBLE, DOUBLE),
-                        List.of(ElementType.SHORT_INT, ElementType.SHORT, ElementType.INT),
-                        List.of(ElementType.LONG_INT, ElementType.LONG, ElementType.INT),
-                        List.of(ElementType.FLOAT_INT, FLOAT, ElementType.INT),
-                        List.of(ElementType.DOUBLE_INT, DOUBLE, ElementType.INT)));
-        ElementType value = pair.get(1);
-        ElementType index = pair.get(2);
+                        List.of(BufType.INT_INT, BufType.INT, BufType.INT),
+                        List.of(BufType.LONG_LONG, BufType.LONG, BufType.LONG),
+                        List.of(BufType.FLOAT_FLOAT, FLOAT, FLOAT),
+                        List.of(BufType.DOUBLE_DOUBLE, DOUBLE, DOUBLE),
+                        List.of(BufType.SHORT_INT, BufType.SHORT, BufType.INT),
+                        List.of(BufType.LONG_INT, BufType.LONG, BufType.INT),
+                        List.of(BufType.FLOAT_INT, FLOAT, BufType.INT),
+                        List.of(BufType.DOUBLE_INT, DOUBLE, BufType.INT)));
+        BufType value = pair.get(1);
+        BufType index = pair.get(2);
         int second = pair.get(0).bytes() / 2;
         boolean max = random.nextBoolean();
         Filler filler = (into, at) -> {
@@ -159,7 +159,7 @@ class ReducerProperties {
     }
 
     private static void checkPrimitive(
-            Random random, Op op, ElementType type, LongBinaryOperator integer, DoubleBinaryOperator real) {
+            Random random, Op op, BufType type, LongBinaryOperator integer, DoubleBinaryOperator real) {
         if (isReal(type)) {
             // Only infinities are left out of sums and products, whose new NaNs have no fixed bits.
             List<Double> special = op == Op.MIN || op == Op.MAX ? AWKWARD : AWKWARD.subList(0, 3);
@@ -184,7 +184,7 @@ class ReducerProperties {
     }
 
     /// Reduces a random range of operands in any memory and shape, into either of them or a third view.
-    private static void check(Random random, Op op, ElementType type, Filler filler, Rule rule) {
+    private static void check(Random random, Op op, BufType type, Filler filler, Rule rule) {
         int size = type.bytes();
         int count = random.nextInt(random.nextInt(20) == 0 ? 20_000 / size : random.nextBoolean() ? 80 : 4);
         int[] skips = random.nextBoolean() ? new int[3] : random.ints(3, 0, 3).toArray();
@@ -247,11 +247,11 @@ class ReducerProperties {
         };
     }
 
-    private static boolean isReal(ElementType type) {
+    private static boolean isReal(BufType type) {
         return type.equals(FLOAT) || type.equals(DOUBLE);
     }
 
-    private static long get(ByteBuffer from, int at, ElementType type) {
+    private static long get(ByteBuffer from, int at, BufType type) {
         return switch (type.bytes()) {
             case 1 -> from.get(at);
             case 2 -> from.getShort(at);
@@ -260,7 +260,7 @@ class ReducerProperties {
         };
     }
 
-    private static void put(ByteBuffer into, int at, ElementType type, long value) {
+    private static void put(ByteBuffer into, int at, BufType type, long value) {
         switch (type.bytes()) {
             case 1 -> into.put(at, (byte) value);
             case 2 -> into.putShort(at, (short) value);
@@ -269,14 +269,14 @@ class ReducerProperties {
         }
     }
 
-    private static double number(ByteBuffer from, int at, ElementType type) {
+    private static double number(ByteBuffer from, int at, BufType type) {
         if (!isReal(type)) {
             return (double) get(from, at, type);
         }
         return type.equals(FLOAT) ? from.getFloat(at) : from.getDouble(at);
     }
 
-    private static void putNumber(ByteBuffer into, int at, ElementType type, double value) {
+    private static void putNumber(ByteBuffer into, int at, BufType type, double value) {
         if (type.equals(FLOAT)) {
             into.putFloat(at, (float) value);
         } else if (type.equals(DOUBLE)) {

@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.ExactSum;
 import dev.tutti.core.Op;
 import java.math.BigDecimal;
@@ -79,7 +79,7 @@ class ReproducibleSumProperties {
         double[] b = random.ints(count).asDoubleStream().toArray();
         double[] expected =
                 IntStream.range(0, count).mapToDouble(i -> a[i] + b[i]).toArray();
-        View scattered = Model.of(random, ElementType.DOUBLE, count).view();
+        View scattered = Model.of(random, BufType.DOUBLE, count).view();
         Buf.of(b).copyTo(scattered);
         assertArrayEquals(
                 expected, reduce(random, List.of(Buf.of(a), scattered)).toDoubleArray());

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,7 +27,7 @@ class ViewProperties {
     @Property(tries = 2000)
     void aCopyMovesItsRangeAndNothingElse(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType type = Model.anyType(random);
+        BufType type = Model.anyType(random);
         Model from = Model.fresh(random, type, 150).derive(random, 3);
         Model to = Model.fresh(random, random.nextInt(4) > 0 ? type : Model.anyType(random), 150)
                 .derive(random, 3);
@@ -51,7 +51,7 @@ class ViewProperties {
     @Property(tries = 150)
     void longViewsCopyWhole(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType type = Model.pick(random, Model.PRIMITIVES);
+        BufType type = Model.pick(random, Model.PRIMITIVES);
         int count = random.nextInt(1500);
         Model from = Model.of(random, type, count);
         Model to = Model.of(random, type, count);
@@ -104,8 +104,8 @@ class ViewProperties {
     @Property
     void gettersAndSettersReachTheirElement(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType type = Model.pick(random, Model.PRIMITIVES);
-        Model model = Model.of(random, ElementType.tuple(type, 1 + random.nextInt(2)), 20);
+        BufType type = Model.pick(random, Model.PRIMITIVES);
+        Model model = Model.of(random, BufType.tuple(type, 1 + random.nextInt(2)), 20);
         View view = model.view();
         int i = random.nextInt((int) view.bytes() / type.bytes());
         int v = random.nextInt();
@@ -153,7 +153,7 @@ class ViewProperties {
     @Property(tries = 3000)
     void overlapIsExact(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType type = Model.anyType(random);
+        BufType type = Model.anyType(random);
         Model whole = Model.fresh(random, type, 2 + random.nextInt(40));
         Model alias = whole;
         if (random.nextBoolean()) {
@@ -179,7 +179,7 @@ class ViewProperties {
     @Property
     void columnsOfOneMatrixOverlapOnlyWhereTheyMeet(@ForAll long seed) {
         Random random = new Random(seed);
-        Model whole = Model.fresh(random, ElementType.INT, 100);
+        Model whole = Model.fresh(random, BufType.INT, 100);
         Model a = whole.strided(random.nextInt(30), 2 + random.nextInt(5), 1 + random.nextInt(5), 8);
         Model b = whole.strided(50 + random.nextInt(30), 2 + random.nextInt(5), 1 + random.nextInt(5), -8);
         assertEquals(!Collections.disjoint(a.positions(), b.positions()), Overlap.between(a.view(), b.view()));
@@ -188,7 +188,7 @@ class ViewProperties {
     @Property
     void listedBlocksJoinEndToEnd(@ForAll long seed) {
         Random random = new Random(seed);
-        ElementType common = Model.anyType(random);
+        BufType common = Model.anyType(random);
         boolean mixed = random.nextBoolean();
         List<Model> parts = new ArrayList<>();
         ByteArrayOutputStream joined = new ByteArrayOutputStream();

@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -33,8 +33,8 @@ class ViewTest {
     @Test
     void noRangeLeavesItsView() {
         View inner = View.of(Buf.of(new double[8], 2, 4));
-        View other = View.allocate(ElementType.DOUBLE, 8);
-        Reducer sum = Reducer.of(Op.SUM, ElementType.DOUBLE);
+        View other = View.allocate(BufType.DOUBLE, 8);
+        Reducer sum = Reducer.of(Op.SUM, BufType.DOUBLE);
         for (long[] range : new long[][] {{32, 8}, {-8, 8}, {8, 32}, {8, -8}, {Long.MAX_VALUE, Long.MAX_VALUE}}) {
             long at = range[0];
             long bytes = range[1];
@@ -52,13 +52,13 @@ class ViewTest {
         Buf array = Buf.of(new int[2]);
         View confined;
         try (Arena arena = Arena.ofConfined()) {
-            confined = View.of(Blocks.of(array, Buf.of(arena.allocate(8), ElementType.INT)));
+            confined = View.of(Blocks.of(array, Buf.of(arena.allocate(8), BufType.INT)));
             assertTrue(confined.confined() && confined.alive() && !confined.readOnly());
         }
         assertFalse(confined.alive());
         assertThrows(IllegalStateException.class, () -> View.copy(confined, 8, View.of(array), 0, 8));
         MemorySegment shared = Arena.ofAuto().allocate(8).asReadOnly();
-        View mixed = View.of(Blocks.of(array, Buf.of(shared, ElementType.LONG)));
+        View mixed = View.of(Blocks.of(array, Buf.of(shared, BufType.LONG)));
         assertTrue(mixed.readOnly() && mixed.alive() && !mixed.confined());
         assertEquals(shared.address() + 4, mixed.nativeAddress(12, 4));
         assertEquals(-1, mixed.nativeAddress(4, 8));
@@ -94,19 +94,19 @@ class ViewTest {
     /// Without help from the JIT, and for every pairing of the kinds of view.
     @Test
     void nothingAllocatesOnceWarm() {
-        View array = View.allocate(ElementType.DOUBLE, 400);
-        View segment = View.of(Buf.of(Arena.ofAuto().allocate(3200, 8), ElementType.DOUBLE));
+        View array = View.allocate(BufType.DOUBLE, 400);
+        View segment = View.of(Buf.of(Arena.ofAuto().allocate(3200, 8), BufType.DOUBLE));
         View[] views = {
             array.slice(300, 64),
             segment.slice(300, 64),
             array.subarray(new int[] {5, 5, 5}, new int[] {4, 4, 4}, new int[] {1, 0, 1}),
             segment.strided(64, 1, 2),
             array.indexed(new int[] {32, 32}, new int[] {250, 200}),
-            View.of(Buf.of(MemorySegment.ofArray(new byte[512]), ElementType.DOUBLE)),
+            View.of(Buf.of(MemorySegment.ofArray(new byte[512]), BufType.DOUBLE)),
             View.of(Blocks.of(array.slice(130, 32), segment.slice(130, 32)))
         };
         Op[] ops = {Op.SUM, Op.MAX, Op.ofDoubles("left", (a, _) -> a)};
-        Reducer wide = Reducer.of(Op.REPRODUCIBLE_SUM, ElementType.DOUBLE);
+        Reducer wide = Reducer.of(Op.REPRODUCIBLE_SUM, BufType.DOUBLE);
         View sums = View.allocate(wide.accumulator(), 64);
         Workspace w = new Workspace();
         var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -117,7 +117,7 @@ class ViewTest {
                 for (View b : views) {
                     View.copy(a, 0, b, 0, 512);
                     for (Op op : ops) {
-                        Reducer.of(op, ElementType.DOUBLE).reduce(a, 0, b, 0, b, 0, 512, w);
+                        Reducer.of(op, BufType.DOUBLE).reduce(a, 0, b, 0, b, 0, 512, w);
                     }
                     assertTrue(Overlap.between(a, b) == (a == b) && Overlap.same(a, b) == (a == b));
                 }

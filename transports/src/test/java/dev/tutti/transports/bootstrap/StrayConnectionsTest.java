@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
@@ -71,7 +71,7 @@ class StrayConnectionsTest {
                 EVERYONE_ADDS,
                 GlobalCall.of(Collective.ALLREDUCE, 3).withCount(1).at(transport.rank()));
         Signature signature = new Signature("allreduce", 0, "SUM", "LONG", 1, "");
-        Routine routine = new Routine(schedule, ElementType.LONG, Reducer.of(Op.SUM, ElementType.LONG), signature);
+        Routine routine = new Routine(schedule, BufType.LONG, Reducer.of(Op.SUM, BufType.LONG), signature);
         long[] sum = new long[1];
         engine.run(
                 engine.world().context(),

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Header;
 import java.io.EOFException;
@@ -76,7 +76,7 @@ class FramesProperties {
         FrameWriter writer = new FrameWriter(new Windows());
         writer.connect(wire);
         Arena arena = Arena.ofShared();
-        View view = View.of(Buf.of(arena.allocate(9001), ElementType.BYTE));
+        View view = View.of(Buf.of(arena.allocate(9001), BufType.BYTE));
         wire.afterGatheredWrite = arena::close;
         assertThrows(IllegalStateException.class, () -> writer.send(new Header(), view, 0, 9001));
         assertTrue(writer.send(new Header(), View.of(Buf.of(new byte[] {4, 2})), 0, 2));

@@ -16,52 +16,52 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Types are equal when they have the same fields at the same offsets and the same size; names and alignment do not
 /// count. So a struct of two ints equals [#INT_INT].
-public final class ElementType {
+public final class BufType {
     /// The size of the largest element, 1 GiB.
     public static final int MAX_BYTES = 1 << 30;
 
     /// A `byte`.
-    public static final ElementType BYTE = new ElementType("BYTE", ValueLayout.JAVA_BYTE, 1);
+    public static final BufType BYTE = new BufType("BYTE", ValueLayout.JAVA_BYTE, 1);
     /// A `short`.
-    public static final ElementType SHORT = new ElementType("SHORT", ValueLayout.JAVA_SHORT, 2);
+    public static final BufType SHORT = new BufType("SHORT", ValueLayout.JAVA_SHORT, 2);
     /// An `int`.
-    public static final ElementType INT = new ElementType("INT", ValueLayout.JAVA_INT, 3);
+    public static final BufType INT = new BufType("INT", ValueLayout.JAVA_INT, 3);
     /// A `long`.
-    public static final ElementType LONG = new ElementType("LONG", ValueLayout.JAVA_LONG, 4);
+    public static final BufType LONG = new BufType("LONG", ValueLayout.JAVA_LONG, 4);
     /// A `float`.
-    public static final ElementType FLOAT = new ElementType("FLOAT", ValueLayout.JAVA_FLOAT, 5);
+    public static final BufType FLOAT = new BufType("FLOAT", ValueLayout.JAVA_FLOAT, 5);
     /// A `double`.
-    public static final ElementType DOUBLE = new ElementType("DOUBLE", ValueLayout.JAVA_DOUBLE, 6);
+    public static final BufType DOUBLE = new BufType("DOUBLE", ValueLayout.JAVA_DOUBLE, 6);
 
     /// A value and its index as two ints, for [Op#MINLOC] and [Op#MAXLOC].
-    public static final ElementType INT_INT = tuple(INT, 2);
+    public static final BufType INT_INT = tuple(INT, 2);
     /// A value and its index as two longs.
-    public static final ElementType LONG_LONG = tuple(LONG, 2);
+    public static final BufType LONG_LONG = tuple(LONG, 2);
     /// A value and its index as two floats.
-    public static final ElementType FLOAT_FLOAT = tuple(FLOAT, 2);
+    public static final BufType FLOAT_FLOAT = tuple(FLOAT, 2);
     /// A value and its index as two doubles.
-    public static final ElementType DOUBLE_DOUBLE = tuple(DOUBLE, 2);
+    public static final BufType DOUBLE_DOUBLE = tuple(DOUBLE, 2);
 
     /// C's `struct { short value; int index; }`: 8 bytes, with the index at byte 4.
-    public static final ElementType SHORT_INT = pair("SHORT_INT", SHORT, 2, 0);
+    public static final BufType SHORT_INT = pair("SHORT_INT", SHORT, 2, 0);
     /// C's `struct { long long value; int index; }`: 16 bytes, with the index at byte 8.
-    public static final ElementType LONG_INT = pair("LONG_INT", LONG, 0, 4);
+    public static final BufType LONG_INT = pair("LONG_INT", LONG, 0, 4);
     /// C's `struct { float value; int index; }`: 8 bytes, with the index at byte 4.
-    public static final ElementType FLOAT_INT = pair("FLOAT_INT", FLOAT, 0, 0);
+    public static final BufType FLOAT_INT = pair("FLOAT_INT", FLOAT, 0, 0);
     /// C's `struct { double value; int index; }`: 16 bytes, with the index at byte 8.
-    public static final ElementType DOUBLE_INT = pair("DOUBLE_INT", DOUBLE, 0, 4);
+    public static final BufType DOUBLE_INT = pair("DOUBLE_INT", DOUBLE, 0, 4);
 
     private final String name;
     private final String signature;
     /// Null where [#layout()] makes it on demand: building the constants' layouts would slow every start-up.
     private final @Nullable MemoryLayout layout;
 
-    private final @Nullable ElementType first;
-    private final @Nullable ElementType primitive;
+    private final @Nullable BufType first;
+    private final @Nullable BufType primitive;
     private final int bytes;
     private final int fingerprint;
 
-    private ElementType(String name, ValueLayout layout, int fingerprint) {
+    private BufType(String name, ValueLayout layout, int fingerprint) {
         this.name = name;
         this.signature = name;
         this.layout = layout;
@@ -71,7 +71,7 @@ public final class ElementType {
         this.fingerprint = fingerprint;
     }
 
-    private ElementType(@Nullable String name, List<Field> fields, long bytes, @Nullable MemoryLayout layout) {
+    private BufType(@Nullable String name, List<Field> fields, long bytes, @Nullable MemoryLayout layout) {
         this.signature = describe(fields);
         this.name = name == null ? signature : name;
         this.layout = layout;
@@ -86,24 +86,23 @@ public final class ElementType {
     /// Returns the type whose elements are `length` adjacent values of `type`.
     ///
     /// @throws IllegalArgumentException if `length` is not positive, or the element would exceed [#MAX_BYTES]
-    public static ElementType tuple(ElementType type, int length) {
+    public static BufType tuple(BufType type, int length) {
         if (length < 1 || (long) length * type.bytes > MAX_BYTES) {
             throw new IllegalArgumentException(
                     "length of a tuple of " + type + " must be 1 to " + MAX_BYTES / type.bytes + ", not " + length);
         }
-        ElementType primitive = type.primitive;
+        BufType primitive = type.primitive;
         if (primitive == null || length == 1) {
             return length == 1 ? type : of(MemoryLayout.sequenceLayout(length, type.layout()));
         }
         int bytes = length * type.bytes;
-        return new ElementType(
-                null, List.of(new Field(primitive.name, primitive, bytes / primitive.bytes)), bytes, null);
+        return new BufType(null, List.of(new Field(primitive.name, primitive, bytes / primitive.bytes)), bytes, null);
     }
 
     /// Returns the type of the records that `layout` describes. Padding is part of a record, and is copied with it.
     ///
     /// @throws IllegalArgumentException if the layout is empty or exceeds [#MAX_BYTES]
-    public static ElementType of(MemoryLayout layout) {
+    public static BufType of(MemoryLayout layout) {
         long size = layout.byteSize();
         if (size < 1 || size > MAX_BYTES) {
             throw new IllegalArgumentException("layout must have 1 to " + MAX_BYTES + " bytes, not " + size);
@@ -113,7 +112,7 @@ public final class ElementType {
         if (fields.size() == 1 && first.primitive != null && first.repeats == 1) {
             return first.primitive;
         }
-        return new ElementType(null, fields, size, layout);
+        return new BufType(null, fields, size, layout);
     }
 
     /// Returns the size of one element.
@@ -122,7 +121,7 @@ public final class ElementType {
     }
 
     /// Returns the primitive that a tuple repeats, this type if it is a primitive, or null for any other record.
-    public @Nullable ElementType primitive() {
+    public @Nullable BufType primitive() {
         return primitive;
     }
 
@@ -154,7 +153,7 @@ public final class ElementType {
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other
-                || (other instanceof ElementType type && bytes == type.bytes && signature.equals(type.signature));
+                || (other instanceof BufType type && bytes == type.bytes && signature.equals(type.signature));
     }
 
     @Override
@@ -167,17 +166,17 @@ public final class ElementType {
         return name;
     }
 
-    private static ElementType pair(String name, ElementType value, int gap, int tail) {
+    private static BufType pair(String name, BufType value, int gap, int tail) {
         List<Field> fields = new ArrayList<>();
         append(fields, new Field(value.name, value, 1));
         append(fields, new Field("padding", null, gap));
         append(fields, new Field(INT.name, INT, 1));
         append(fields, new Field("padding", null, tail));
-        return new ElementType(name, fields, value.bytes + gap + Integer.BYTES + tail, null);
+        return new BufType(name, fields, value.bytes + gap + Integer.BYTES + tail, null);
     }
 
     /// A run of like fields.
-    private record Field(String name, @Nullable ElementType primitive, long repeats) {
+    private record Field(String name, @Nullable BufType primitive, long repeats) {
         boolean matches(Field other) {
             return name.equals(other.name) && repeats == other.repeats;
         }
@@ -223,7 +222,7 @@ public final class ElementType {
 
     private static Field fieldOf(ValueLayout value) {
         boolean nativeOrder = value.order() == ByteOrder.nativeOrder() || value.byteSize() == 1;
-        for (ElementType type : new ElementType[] {BYTE, SHORT, INT, LONG, FLOAT, DOUBLE}) {
+        for (BufType type : new BufType[] {BYTE, SHORT, INT, LONG, FLOAT, DOUBLE}) {
             if (nativeOrder && ((ValueLayout) type.layout()).carrier() == value.carrier()) {
                 return new Field(type.name, type, 1);
             }

@@ -11,7 +11,7 @@ import java.util.Locale;
 /// What an [Inspection] exports to. All but [#JSON] summarise large schedules.
 ///
 /// Later versions may add constants.
-public enum Format {
+public enum ExportFormat {
     /// Tables for a terminal.
     TEXT,
     /// A graph for Graphviz.
