@@ -5,10 +5,10 @@ import dev.tutti.core.RankFailedException;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.transport.Transport;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -66,11 +66,11 @@ final class RankThreads {
 
     /// Throws the earliest failure that is not the echo of another, once all ranks have ended.
     void throwRootCause() {
-        Optional<Thrown> root = thrown.stream().min(Comparator.comparingInt(Thrown::remoteness));
-        if (root.isEmpty()) {
-            return;
+        if (thrown.isEmpty()) {
+            return; // Before the comparator, which no AOT cache holds.
         }
-        Throwable cause = root.get().problem();
+        Thrown root = Collections.min(thrown, Comparator.comparingInt(Thrown::remoteness));
+        Throwable cause = root.problem();
         Set<String> told = new HashSet<>(Set.of(cause.toString()));
         for (Thrown other : thrown) {
             if (other.remoteness() == 0 && told.add(other.problem().toString())) {
@@ -80,7 +80,7 @@ final class RankThreads {
         switch (cause) {
             case RuntimeException unchecked -> throw unchecked;
             case Error error -> throw error;
-            default -> throw new TuttiException("rank " + root.get().rank() + " threw " + cause, cause);
+            default -> throw new TuttiException("rank " + root.rank() + " threw " + cause, cause);
         }
     }
 

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /// its file shows an empty marker instead, which needs no space.
 final class Gathering {
     private static final long POLL_NANOS = 500_000;
+    /// Looking more often would take the processor from the JVMs that are still starting.
+    private static final long LONGEST_POLL_NANOS = 8_000_000;
     /// How long a failed rank leaves its marker up for peers that are still starting.
     private static final Duration MARKER_TIME = Duration.ofSeconds(3);
     /// How long all markers stay once all are up, so that every rank sees them.
@@ -109,7 +111,7 @@ final class Gathering {
     }
 
     private void awaitAll(String otherwise, IntPredicate ready) {
-        while (true) {
+        for (long pause = POLL_NANOS; ; pause = Math.min(2 * pause, LONGEST_POLL_NANOS)) {
             List<Integer> missing =
                     job.members().stream().filter(member -> !ready.test(member)).toList();
             if (missing.isEmpty()) {
@@ -124,7 +126,7 @@ final class Gathering {
                 throw new TuttiException("rank " + rank + " gave up joining in " + job.directory() + " after "
                         + (System.nanoTime() - start) / 1_000_000 + " ms: some of ranks " + missing + " " + otherwise);
             }
-            LockSupport.parkNanos(POLL_NANOS);
+            LockSupport.parkNanos(pause);
         }
     }
 

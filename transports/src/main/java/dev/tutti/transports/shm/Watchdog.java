@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /// A thread that runs no user code: it shows that this process lives, and notices peers that do not.
@@ -35,6 +36,7 @@ final class Watchdog implements Runnable {
     private final RingTransport transport;
     private final Mailroom own;
     private final Duration failureTimeout;
+    private final long allowedSilentBeats;
     private final long launcherPid;
     private final Optional<ProcessHandle> launcher;
     private final List<Peer> peers = new ArrayList<>();
@@ -45,6 +47,8 @@ final class Watchdog implements Runnable {
         this.transport = transport;
         this.own = own;
         this.failureTimeout = failureTimeout;
+        // Not Duration.dividedBy: it initialises BigDecimal, which costs each rank more than joining does.
+        allowedSilentBeats = TimeUnit.NANOSECONDS.convert(failureTimeout) / BEAT.toNanos();
         launcherPid = job.launcherPid();
         launcher = launcherPid == 0 ? Optional.empty() : ProcessHandle.of(launcherPid);
         rooms.forEach((rank, room) -> {
@@ -80,7 +84,7 @@ final class Watchdog implements Runnable {
             transport.lose(peer.rank, "has left the job");
         } else if (peer.silentBeats >= SILENT_BEATS_AFTER_EXIT && hasExited(peer)) {
             transport.lose(peer.rank, "has died: its process " + peer.room.get(Word.PID) + " has exited");
-        } else if (peer.silentBeats > failureTimeout.dividedBy(BEAT)) {
+        } else if (peer.silentBeats > allowedSilentBeats) {
             transport.lose(peer.rank, "has given no sign of life for " + failureTimeout.toMillis() + " ms");
         }
     }
