@@ -212,6 +212,10 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
           <executions>
@@ -259,6 +263,53 @@
       </modules>
     </profile>
 
+    <!-- Adds jars of sources and Javadoc, and the archive. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>dist</module>
+      </modules>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <!-- CI turns it on. A flaw in a comment need not stop a user's install. -->
+        <doclint>none</doclint>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- What ./tutti runs. It has its own folder, so that a command can build while the tests do. -->
     <profile>
       <id>launcher</id>
@@ -292,7 +343,8 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-module,-processing,-requires-automatic,-requires-transitive-automatic</arg>
+                <!-- "exports" would have users put JSpecify on their module path; ModuleRulesTest finds leaks. -->
+                <arg>-Xlint:all,-exports,-module,-processing,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

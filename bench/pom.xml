@@ -12,6 +12,11 @@
   <artifactId>tutti-bench</artifactId>
   <description>JMH benchmarks, and the comparison with MPICH and Open MPI.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>

@@ -12,6 +12,10 @@
   <artifactId>tutti-cli</artifactId>
   <description>The tutti command.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>

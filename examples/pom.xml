@@ -12,6 +12,10 @@
   <artifactId>tutti-examples</artifactId>
   <description>Whole programs written with Tutti.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>

@@ -1,5 +1,6 @@
 /// Draws, exports and loads schedules, and traces jobs.
 module dev.tutti.inspect {
+    requires static org.jspecify;
     requires transitive dev.tutti;
     requires com.fasterxml.jackson.databind;
     requires java.xml;

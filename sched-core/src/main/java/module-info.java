@@ -1,7 +1,7 @@
 /// Views, operations, schedules and the engine that runs them.
 @SuppressWarnings("module") // The qualified exports name modules that are built after this one.
 module dev.tutti.core {
-    requires static transitive org.jspecify;
+    requires static org.jspecify;
     requires org.agrona;
     requires org.jctools.core;
 

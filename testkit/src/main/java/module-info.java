@@ -1,5 +1,6 @@
 /// Arbitraries, a sequential model and property suites for collective algorithms.
 module dev.tutti.testkit {
+    requires static org.jspecify;
     requires transitive dev.tutti;
     requires transitive net.jqwik.api;
 

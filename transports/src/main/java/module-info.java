@@ -1,6 +1,7 @@
 /// The transports that carry messages between ranks, and simulated networks.
 @SuppressWarnings("module") // The qualified exports name modules that are built after this one.
 module dev.tutti.transports {
+    requires static org.jspecify;
     requires transitive dev.tutti.core;
     requires java.xml;
     requires jdk.unsupported;

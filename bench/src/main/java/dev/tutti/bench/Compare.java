@@ -1,10 +1,13 @@
 package dev.tutti.bench;
 
 import dev.tutti.bench.ScenarioReport.Scenario;
+import dev.tutti.cli.Conventions;
+import dev.tutti.cli.bench.Benchmark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,26 +77,12 @@ public final class Compare implements Callable<Integer> {
 
     /// Runs the comparison.
     public static void main(String[] arguments) {
-        CommandLine command = new CommandLine(new Compare())
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler((e, _) -> complain(e, CommandLine.ExitCode.USAGE))
-                .setExecutionExceptionHandler((e, _, _) -> complain(e, e instanceof IllegalArgumentException ? 2 : 1));
-        System.exit(command.execute(arguments));
-    }
-
-    private static int complain(Exception e, int status) {
-        System.err.println("tutti compare: " + e.getMessage());
-        return status;
+        System.exit(Conventions.applyTo(new CommandLine(new Compare())).execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (!Files.isExecutable(peers)) {
-            throw new IllegalArgumentException("no script to run the peers at " + peers + "; name one with --peers");
-        }
-        if (rounds < 1) {
-            throw new IllegalArgumentException("--rounds must be at least 1, not " + rounds);
-        }
+        checkOptions();
         if (scenarios != null) {
             compareScenarios(scenarios);
             return 0;
@@ -120,6 +109,36 @@ public final class Compare implements Callable<Integer> {
         System.out.print(grid.toCsv());
         System.err.println(grid.summary());
         return 0;
+    }
+
+    /// A mistake shows here, not minutes later in one of the programs.
+    private void checkOptions() throws IOException {
+        if (ranks < 1 || rounds < 1) {
+            throw new IllegalArgumentException(
+                    ranks < 1 ? "-n must be at least 1, not " + ranks : "--rounds must be at least 1, not " + rounds);
+        }
+        requireAmong("--collectives", collectives, Benchmark.Collective.values());
+        requireAmong("--modes", modes, Benchmark.Mode.values());
+        var _ = new Benchmark(Benchmark.Collective.BCAST, Benchmark.Mode.BLOCKING, Benchmark.Memory.HEAP, 0, sizes);
+        boolean needsPeers = scenarios == null
+                || scenarios.isEmpty()
+                || scenarios.contains(Scenario.NEW_COUNTS)
+                || scenarios.contains(Scenario.REWRITTEN);
+        if (needsPeers && !Files.isExecutable(peers)) {
+            throw new IllegalArgumentException("no script to run the peers at " + peers + "; name one with --peers");
+        }
+        if (output != null) {
+            Files.createDirectories(output);
+        }
+    }
+
+    private static void requireAmong(String option, List<String> given, Enum<?>[] values) {
+        List<String> known = Arrays.stream(values).map(Object::toString).toList();
+        for (String name : given) {
+            if (!known.contains(name)) {
+                throw new IllegalArgumentException(option + " takes " + known + ", not '" + name + "'");
+            }
+        }
     }
 
     /// Runs the peers and the setups that use `network` one right after another, in an order that changes by round.

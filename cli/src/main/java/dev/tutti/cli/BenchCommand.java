@@ -2,6 +2,7 @@ package dev.tutti.cli;
 
 import dev.tutti.cli.bench.Benchmark;
 import dev.tutti.cli.job.Job;
+import dev.tutti.cli.job.Preflight;
 import dev.tutti.cli.job.Program;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,6 +56,7 @@ final class BenchCommand implements Callable<Integer> {
         var benchmark = new Benchmark(collective, mode, memory, maxWarmup, sizes);
         benchmark.requireFits(options.ranks);
         try (Job job = options.newJob()) {
+            Preflight.check(options.allJvmOptions(), true);
             job.run(Program.of(Benchmark.class, benchmark.toArguments()));
         }
         return 0;

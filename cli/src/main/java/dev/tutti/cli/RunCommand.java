@@ -1,9 +1,12 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.job.Job;
+import dev.tutti.cli.job.Preflight;
 import dev.tutti.cli.job.Program;
 import dev.tutti.examples.Example;
+import dev.tutti.examples.Rehearsal;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -12,10 +15,8 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /// `tutti run`: starts a class, a source file or an example as a job.
 @Command(
@@ -27,6 +28,7 @@ import picocli.CommandLine.Spec;
             "  tutti run -n 4 nas-ft A",
             "  tutti run -n 8 --transport threads --tag-output Sum.java",
             "  tutti run -n 4 --profile --trace is.json nas-is S",
+            "  tutti run -n 8 --max-failures 2 Survivors.java",
             "  tutti run -n 2 -J-Xmx4g -cp app.jar com.example.Solver input.dat"
         })
 final class RunCommand implements Callable<Integer> {
@@ -36,10 +38,6 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     TraceOptions traceOptions = new TraceOptions();
 
-    @Spec
-    @SuppressWarnings("NullAway.Init")
-    CommandSpec spec;
-
     @Option(
             names = {"-cp", "--class-path", "-classpath"},
             paramLabel = "PATH",
@@ -48,6 +46,12 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank, as in '[2] '.")
     boolean tagOutput;
+
+    @Option(
+            names = "--max-failures",
+            paramLabel = "K",
+            description = "Let the others carry on, and the job succeed, when up to K ranks die or fail (default: 0).")
+    int maxFailures;
 
     @Parameters(
             index = "0",
@@ -61,13 +65,15 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        try (var tracing = new Tracing(
-                        traceOptions,
-                        spec.commandLine().getOut(),
-                        spec.commandLine().getErr());
+        var out = new PrintWriter(System.out, true, System.out.charset());
+        var err = new PrintWriter(System.err, true, System.err.charset());
+        try (var tracing = new Tracing(traceOptions, out, err);
                 Job job = options.newJob()) {
+            job.maxFailures(maxFailures, failure -> err.println("tutti run: " + failure + "; the others carry on"));
+            Preflight.check(options.allJvmOptions(), Example.named(name).isPresent());
             Program program = program(job);
             job.jvmOptions(tracing.start(options.allJvmOptions()))
+                    .compileLessIfCrowded()
                     .tagOutput(tagOutput)
                     .run(program);
         }
@@ -78,11 +84,13 @@ final class RunCommand implements Callable<Integer> {
         if (name.endsWith(".java")) {
             return Program.compile(Path.of(name), classPath, job.directory(), arguments);
         }
+        if (name.equals(Rehearsal.class.getName())) {
+            return Program.ofLibrary(Rehearsal.class, arguments); // The AOT cache must depend on the library alone.
+        }
         Optional<Example> example = Example.named(name);
         if (example.isPresent()) {
             example.get().check(arguments);
             Class<?> mainClass = example.get().mainClass();
-            // The ranks' AOT cache is trained on an example, and must not come to depend on the current directory.
             return classPath.equals(".")
                     ? Program.ofLibrary(mainClass, arguments)
                     : Program.find(mainClass.getName(), classPath, arguments).orElseThrow();

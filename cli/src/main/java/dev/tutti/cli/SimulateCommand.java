@@ -125,12 +125,12 @@ final class SimulateCommand implements Callable<Integer> {
                 ? predictor.candidates(named)
                 : List.of(predictor.choose(call, algorithm).name());
         Ranking ranking = all ? predictor.rank(network, call, names) : predictor.one(network, call, names.getFirst());
-        out.println(call + ", on " + network.platform());
-        ranking.print(out);
-        out.flush();
         if (chart != null) {
             Files.writeString(chart, Chart.of(predictor, network, call, names).toSvg());
         }
+        out.println(call + ", on " + network.platform());
+        ranking.print(out);
+        out.flush();
         return 0;
     }
 

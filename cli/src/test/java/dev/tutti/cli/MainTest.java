@@ -47,6 +47,19 @@ class MainTest {
             run -n 2 java.lang.String                          | has no main method
             run -n 2 Missing.java                              | no such file: Missing.java
             run -n 2 nas-is Z                                  | S, W or A, not 'Z'
+            run -n 2 -J-Xfrob hello                            | -Xfrob
+            run -n 2 -J-XX:+Frob hello                         | Frob
+            run -n 2 -J@missing hello                          | missing
+            run -n 2 -Dtutti.rules=missing hello               | missing does not exist
+            run -n 2 -Dtutti.failureTimeout=soon hello         | soon
+            run -n 2 -Dtutti.allreduce=gossip hello            | gossip
+            run -n 2 --max-failures 2 hello                    | not 2
+            run -n 2 --max-failures 1 --transport sim hello    | shm or tcp
+            run -n 2 --jfr pom.xml hello                       | pom.xml
+            eval missing.jsonl                                 | no such file: missing.jsonl
+            eval pom.xml                                       | pom.xml, line 1
+            completion fish                                    | fish
+            bench -n 2 -Dtutti.bcast=gossip bcast blocking 8   | gossip
             bench -n 2 gossip blocking 8                       | gossip
             bench -n 2 bcast eager 8                           | eager
             bench -n 2 bcast blocking                          | at least one size

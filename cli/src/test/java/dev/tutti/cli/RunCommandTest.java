@@ -5,22 +5,31 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.tutti.Communicator;
 import dev.tutti.Tutti;
+import dev.tutti.core.Op;
+import dev.tutti.core.RankFailedException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RunCommandTest {
+    private static final String SURVIVORS = Survivors.class.getName();
+
     @TempDir
     Path folder;
 
@@ -102,6 +111,53 @@ class RunCommandTest {
             assertEquals(1, job.status());
             assertEquals("tutti run: rank 0 ended with status 7", job.err().strip());
             assertNothingLeft(job, pids);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "tcp"})
+    @Tag("slow")
+    void survivorsShrinkAndCarryOn(String transport) throws Exception {
+        try (var job = run("-n", "4", "--transport", transport, "--max-failures", "1", SURVIVORS, "halt", "4")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals(Collections.nCopies(3, "lost 1, sum 8"), job.out());
+            assertEquals(
+                    "tutti run: rank 1 ended with status 9; the others carry on",
+                    job.err().strip());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void byDefaultSurvivorsHearOfADeathBeforeTheJobEnds() throws Exception {
+        try (var job = run("-n", "3", SURVIVORS, "halt", "600")) {
+            assertEquals(1, job.status());
+            assertEquals(Collections.nCopies(2, "lost 1, sum 4"), job.out());
+            assertEquals("tutti run: rank 1 ended with status 9", job.err().strip());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void oneFailureTooManyEndsTheJob() throws Exception {
+        try (var job = run("-n", "3", "--max-failures", "1", SURVIVORS, "halt", "never")) {
+            assertEquals(1, job.status());
+            assertTrue(job.err().strip().endsWith("one more than --max-failures allows"), job.err());
+            assertEquals(List.of(), job.filesLeft());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    @DisabledOnOs(OS.WINDOWS)
+    void aSuspendedRankDoesNotOutliveTheSurvivors() throws Exception {
+        try (var job = run("-n", "3", "--max-failures", "1", "-Dtutti.failureTimeout=3s", SURVIVORS, "stop", "0")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals(Collections.nCopies(2, "lost 1, sum 4"), job.out());
+            assertTrue(job.err().contains("rank 1 ended with status"), job.err());
+            assertEquals(List.of(), job.filesLeft());
         }
     }
 
@@ -198,6 +254,35 @@ class RunCommandTest {
             while (true) {
                 LockSupport.park();
             }
+        }
+    }
+
+    /// Rank 1 halts or suspends itself. The others shrink, print, and go on for a number of seconds, or fail for want
+    /// of one.
+    static final class Survivors {
+        private Survivors() {}
+
+        static void main(String[] args) {
+            Tutti.run(world -> {
+                try {
+                    world.barrier();
+                    if (world.rank() == 1 && args[0].equals("halt")) {
+                        Runtime.getRuntime().halt(9);
+                    } else if (world.rank() == 1) {
+                        new ProcessBuilder("sh", "-c", "kill -STOP $PPID")
+                                .start()
+                                .waitFor();
+                    }
+                    while (true) {
+                        world.barrier();
+                    }
+                } catch (RankFailedException lost) {
+                    Communicator left = world.shrink();
+                    System.out.println("lost " + lost.rank() + ", sum " + left.allreduce(world.rank() + 1, Op.SUM));
+                    Thread.sleep(Duration.ofSeconds(Integer.parseInt(args[1])));
+                    left.barrier();
+                }
+            });
         }
     }
 

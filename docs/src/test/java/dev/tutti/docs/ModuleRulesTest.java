@@ -64,7 +64,7 @@ class ModuleRulesTest {
             examples | ''
             spark    | ''
             cli      | ~.examples ~.inspect
-            bench    | ~.core.memory
+            bench    | ~.core.memory ~.cli ~.cli.bench
             """)
     void programsUseOnlyThePublicApi(String module, String besides) throws IOException {
         Set<String> allowed = new HashSet<>(words(besides));

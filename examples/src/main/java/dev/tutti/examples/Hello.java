@@ -4,7 +4,7 @@ import dev.tutti.Tutti;
 import dev.tutti.core.Op;
 import java.util.List;
 
-/// The smallest job that shows that ranks can reach each other. The launch script also trains its AOT caches on it.
+/// The smallest job that shows that ranks can reach each other.
 public final class Hello {
     private Hello() {}
 

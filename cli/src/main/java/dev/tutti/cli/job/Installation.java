@@ -1,6 +1,7 @@
 package dev.tutti.cli.job;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 
 /// Where Tutti's own classes are. The launch script tells, through two system properties, which part of the class path
@@ -11,6 +12,11 @@ final class Installation {
     private static final String CACHE = System.getProperty("dev.tutti.cli.cache", "");
 
     private Installation() {}
+
+    /// Returns the program that starts a JVM like this one.
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
 
     /// Returns the library's class path, without the command's own dependencies, which could hide a user's versions.
     static String library() {
@@ -33,7 +39,14 @@ final class Installation {
             }
         }
         // Some options, such as an agent or another collector, make the JVM pass over the cache. That needs no warning.
-        return List.of("-XX:AOTCache=" + CACHE, "-Xlog:aot=off,cds=off");
+        // Mapped where it was made, the cache needs no relocation, which would touch every page of it.
+        // Its method profiles would have each rank compile at once, which makes even a job of a second slower.
+        return List.of(
+                "-XX:AOTCache=" + CACHE,
+                "-Xlog:aot=off,cds=off",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0",
+                "-XX:-AOTReplayTraining");
     }
 
     private static boolean isSharingFlag(String option) {

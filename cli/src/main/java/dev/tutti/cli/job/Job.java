@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// One run of a program on this host. Closing it, or the end of this JVM by a signal that can be caught, ends the
@@ -24,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 /// }
 /// ```
 public final class Job implements AutoCloseable {
-    /// How long the others get to say what they saw, once a rank has failed.
-    private static final Duration LAST_WORDS = Duration.ofMillis(500);
+    /// How long the others get once the job has failed: they hear of a death within 2 s, and then say what they saw.
+    private static final Duration LAST_WORDS = Duration.ofSeconds(3);
+
+    /// How long ranks may stay suspended after the survivors have finished without them.
+    private static final Duration SUSPENSION = Duration.ofSeconds(2);
 
     /// How long a JVM gets for its shutdown hooks before it is killed.
     private static final Duration SHUTDOWN = Duration.ofSeconds(2);
@@ -43,6 +47,8 @@ public final class Job implements AutoCloseable {
     private OutputStream err = new FileOutputStream(FileDescriptor.err);
     private boolean redirected;
     private boolean tagOutput;
+    private int maxFailures;
+    private Consumer<String> onTolerated = _ -> {};
 
     // Shared with the shutdown hook, under this object's lock.
     private final List<Process> processes = new ArrayList<>();
@@ -76,9 +82,32 @@ public final class Job implements AutoCloseable {
         return this;
     }
 
+    /// Has the JVMs wait longer before they compile a method, if they outnumber the processors: each compiles the same
+    /// code, and no processor is idle to do it. The user's own options still override this.
+    public Job compileLessIfCrowded() {
+        if (transport.processPerRank() && ranks > Runtime.getRuntime().availableProcessors()) {
+            jvmOptions.addFirst("-XX:CompileThresholdScaling=4");
+        }
+        return this;
+    }
+
     /// Sets whether each line of output starts with its rank.
     public Job tagOutput(boolean tag) {
         tagOutput = tag;
+        return this;
+    }
+
+    /// Lets up to `count` ranks fail without ending the job, and describes each such failure to `onTolerated`.
+    public Job maxFailures(int count, Consumer<String> onTolerated) {
+        if (count < 0 || count >= ranks) {
+            throw new IllegalArgumentException(
+                    "--max-failures must be 0 to " + (ranks - 1) + " for " + ranks + " ranks, not " + count);
+        }
+        if (count > 0 && !transport.processPerRank()) {
+            throw new IllegalArgumentException("--max-failures needs --transport shm or tcp, not " + transport);
+        }
+        maxFailures = count;
+        this.onTolerated = onTolerated;
         return this;
     }
 
@@ -102,7 +131,8 @@ public final class Job implements AutoCloseable {
 
     /// Runs the program to its end. Rank 0 gets this process's standard input.
     ///
-    /// @throws JobFailedException if a JVM ends with a status other than 0; the others have then been ended
+    /// @throws JobFailedException if more JVMs end with a status other than 0 than [#maxFailures] allows; the
+    ///     others have then been ended
     public void run(Program program) throws IOException, InterruptedException {
         int count = transport.processPerRank() ? ranks : 1;
         List<String> command = command(program);
@@ -122,7 +152,7 @@ public final class Job implements AutoCloseable {
 
     private List<String> command(Program program) {
         var command = new ArrayList<String>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(Installation.java());
         command.add("-XX:-UsePerfData"); // A killed JVM would leave its counters' file behind.
         command.addAll(Installation.cacheOptions(jvmOptions));
         command.addAll(jvmOptions);
@@ -170,15 +200,44 @@ public final class Job implements AutoCloseable {
     }
 
     private void awaitSuccess(List<Process> started) throws InterruptedException {
+        int failures = 0;
+        boolean anySucceeded = false;
         for (int left = started.size(); left > 0; left--) {
-            int rank = ended.take();
+            int rank = anySucceeded && maxFailures > 0 ? awaitStraggler(started) : ended.take();
             int status = started.get(rank).exitValue();
-            if (status != 0) {
+            if (status == 0) {
+                anySucceeded = true;
+                continue;
+            }
+            String failure = (transport.processPerRank() ? "rank " + rank : "the job") + " ended with status " + status;
+            requireRunning();
+            if (++failures > maxFailures) {
                 awaitExit(started, LAST_WORDS);
                 requireRunning();
-                String who = transport.processPerRank() ? "rank " + rank : "the job";
-                throw new JobFailedException(who + " ended with status " + status);
+                throw new JobFailedException(
+                        maxFailures == 0 ? failure : failure + ", which is one more than --max-failures allows");
             }
+            onTolerated.accept(failure);
+        }
+    }
+
+    /// Returns the next rank to end. One that was suspended, and taken for dead by the others, never would by itself.
+    private int awaitStraggler(List<Process> started) throws InterruptedException {
+        boolean wereSuspended = false;
+        while (true) {
+            Integer rank = ended.poll(SUSPENSION.toMillis(), TimeUnit.MILLISECONDS);
+            if (rank != null) {
+                return rank;
+            }
+            List<Process> left = started.stream().filter(Process::isAlive).toList();
+            boolean areSuspended = left.stream().allMatch(Suspension::holds);
+            if (wereSuspended && areSuspended) {
+                for (Process process : left) {
+                    process.descendants().forEach(ProcessHandle::destroyForcibly);
+                    process.toHandle().destroyForcibly();
+                }
+            }
+            wereSuspended = areSuspended;
         }
     }
 

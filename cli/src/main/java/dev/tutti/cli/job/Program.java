@@ -40,8 +40,8 @@ public record Program(String mainClass, String classPath, List<String> arguments
         for (int i = 0; i < urls.length; i++) {
             urls[i] = new File(entries.get(i)).toURI().toURL();
         }
-        try (var loader = new URLClassLoader(urls, Program.class.getClassLoader())) {
-            MainMethod.of(Class.forName(className, false, loader));
+        try (var loader = new UserClasses(urls)) {
+            MainMethod.of(loader.find(className));
         } catch (ClassNotFoundException _) {
             return Optional.empty();
         } catch (LinkageError problem) {
@@ -83,5 +83,20 @@ public record Program(String mainClass, String classPath, List<String> arguments
             }
         }
         return entries;
+    }
+
+    private static final class UserClasses extends URLClassLoader {
+        UserClasses(URL[] urls) {
+            super(urls, Program.class.getClassLoader());
+        }
+
+        /// Looks here first: the parent would open every jar of the command to say that it lacks the class.
+        Class<?> find(String className) throws ClassNotFoundException {
+            try {
+                return findClass(className);
+            } catch (ClassNotFoundException _) {
+                return Class.forName(className, false, this);
+            }
+        }
     }
 }
