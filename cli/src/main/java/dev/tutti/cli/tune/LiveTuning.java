@@ -4,7 +4,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Tutti;
 import dev.tutti.algorithms.Catalogue;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
 import dev.tutti.core.TuttiException;
 import dev.tutti.core.schedule.Collective;
@@ -90,7 +90,7 @@ public final class LiveTuning {
         try {
             if (transport.equals("shm")) {
                 memories.add(
-                        new Workload(world.allocate(ElementType.DOUBLE, doubles).buf()));
+                        new Workload(world.allocate(BufType.DOUBLE, doubles).buf()));
             }
         } catch (TuttiException e) {
             progress.println("timing arrays only: " + e.getMessage());
