@@ -12,6 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /// A network in motion: it carries transfers between hosts in virtual time. One thread at a time.
 public final class Fabric {
+    /// A route as pipes. Transfers share the array, so it is replaced and never changed.
+    private static final class Way {
+        int destination = -1;
+        Pipe[] pipes = {};
+        double latencySeconds;
+        double bytesPerSecond;
+        double narrowest;
+    }
+
     private final Topology topology;
     private final @Nullable Link withinHost;
     private final int headerBytes;
@@ -20,6 +29,9 @@ public final class Fabric {
     private final Long2ObjectHashMap<Pipe> pipes = new Long2ObjectHashMap<>();
     private final Route route = new Route();
     private final List<Transfer> starting = new ArrayList<>();
+
+    /// Where each host sent last: in rings and pipelines it sends there again.
+    private @Nullable Way[] lastWays = {};
 
     /// An idle network at time 0.
     public Fabric(Network network) {
@@ -41,30 +53,52 @@ public final class Fabric {
     /// As [#send(Transfer, int, int, long)], but `delay` ticks later, with `slowdown` times the route's latency, and
     /// at no more than its bandwidth divided by `slowdown`.
     public void send(Transfer transfer, int source, int destination, long payload, long delay, double slowdown) {
-        topology.route(source, destination, withinHost, route);
-        Pipe[] crossed = new Pipe[route.size()];
-        int count = 0;
-        double narrowest = Double.POSITIVE_INFINITY;
-        for (int i = 0; i < crossed.length; i++) {
-            Pipe pipe = pipes.get(route.id(i));
-            if (pipe == null) {
-                pipe = new Pipe(route.capacity(i));
-                pipes.put(route.id(i), pipe);
-            }
-            crossed[count++] = pipe;
-            narrowest = Math.min(narrowest, pipe.capacity);
-        }
-        transfer.topRate = route.bytesPerSecond() / slowdown;
-        if (transfer.topRate < narrowest) {
+        Way way = way(source, destination);
+        Pipe[] crossed = way.pipes;
+        transfer.topRate = way.bytesPerSecond / slowdown;
+        if (transfer.topRate < way.narrowest) {
             // A limit on one flow is a pipe of its own.
-            crossed = Arrays.copyOf(crossed, count + 1);
-            crossed[count] = new Pipe(transfer.topRate);
+            crossed = Arrays.copyOf(crossed, crossed.length + 1);
+            crossed[crossed.length - 1] = new Pipe(transfer.topRate);
         }
         transfer.fabric = this;
         transfer.pipes = crossed;
         transfer.bytes = (double) payload + headerBytes;
-        long latency = Timeline.ticks(route.latencySeconds() * slowdown);
+        long latency = Timeline.ticks(way.latencySeconds * slowdown);
         timeline.at(Timeline.after(Timeline.after(timeline.now(), delay), latency), transfer);
+    }
+
+    private Way way(int source, int destination) {
+        if (source >= lastWays.length) {
+            lastWays = Arrays.copyOf(lastWays, Math.max(source + 1, 2 * lastWays.length));
+        }
+        Way way = lastWays[source];
+        if (way == null) {
+            way = new Way();
+            lastWays[source] = way;
+        }
+        if (way.destination != destination) {
+            topology.route(source, destination, withinHost, route);
+            way.destination = destination;
+            way.latencySeconds = route.latencySeconds();
+            way.bytesPerSecond = route.bytesPerSecond();
+            way.narrowest = Double.POSITIVE_INFINITY;
+            way.pipes = new Pipe[route.size()];
+            for (int i = 0; i < route.size(); i++) {
+                way.pipes[i] = pipe(route.id(i), route.capacity(i));
+                way.narrowest = Math.min(way.narrowest, route.capacity(i));
+            }
+        }
+        return way;
+    }
+
+    private Pipe pipe(long id, double capacity) {
+        Pipe pipe = pipes.get(id);
+        if (pipe == null) {
+            pipe = new Pipe(capacity);
+            pipes.put(id, pipe);
+        }
+        return pipe;
     }
 
     /// The instant of the next event or arrival, or [Timeline#NEVER].
