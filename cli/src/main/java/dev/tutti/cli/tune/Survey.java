@@ -136,12 +136,14 @@ final class Survey {
         sample.replaceAll((name, regret) -> name.equals(incumbent) ? 1 : Math.max(regret, 1.01 + goal.tolerance()));
     }
 
-    /// A win at one size, but at neither of its neighbours, says more about the moment than about the algorithm.
+    /// A win at one size, but at no neighbouring one, says more about the moment than about the algorithm.
     private void dropLoneWins() {
         List<Long> counts = List.copyOf(regrets.keySet());
-        for (int i = 1; i + 1 < counts.size(); i++) {
+        for (int i = 0; i < counts.size() && counts.size() > 1; i++) {
             String incumbent = stopwatch.incumbent(call.withCount(counts.get(i)));
-            if (incumbent != null && holdsAt(counts.get(i - 1)) && holdsAt(counts.get(i + 1))) {
+            boolean lone =
+                    (i == 0 || holdsAt(counts.get(i - 1))) && (i + 1 == counts.size() || holdsAt(counts.get(i + 1)));
+            if (incumbent != null && lone) {
                 keep(incumbent, Objects.requireNonNull(regrets.get(counts.get(i))));
             }
         }

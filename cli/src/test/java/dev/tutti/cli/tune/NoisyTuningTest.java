@@ -44,7 +44,8 @@ class NoisyTuningTest {
         assertTrue(trueWins >= 180, trueWins + " true wins");
     }
 
-    /// The rules, where `linear` holds up to 8 KiB and `binomial` beyond, and `chain` takes the given share of their time.
+    /// The rules, where `linear` holds up to 8 KiB and `binomial` beyond, and `chain` takes the given share of their
+    /// time.
     private static String rulesWith(LongToDoubleFunction chainAtBytes) {
         Stopwatch stopwatch = new Stopwatch() {
             @Override
@@ -61,7 +62,10 @@ class NoisyTuningTest {
         Goal goal = new Goal(List.of(Collective.BCAST), 4 << 20, 0.08, 2, true, "");
         RuleWriter rules = new RuleWriter("here");
         Tuner tuner = new Tuner(Catalogue.standard(), stopwatch, goal);
-        rules.add(Collective.BCAST, "pow2", tuner.tune(Collective.BCAST, Hosts.blocked(4, 4)).spans());
+        rules.add(
+                Collective.BCAST,
+                "pow2",
+                tuner.tune(Collective.BCAST, Hosts.blocked(4, 4)).spans());
         return rules.finish().replace("tutti-rules 1\n# Tuned here.\n", "");
     }
 
@@ -71,7 +75,8 @@ class NoisyTuningTest {
         assertEquals(unchanged, rulesWith(_ -> 0.95), "a small gain");
         assertEquals(unchanged, rulesWith(bytes -> bytes == 256 << 10 ? 0.5 : 1), "a gain at one size");
         Map<Long, Integer> tries = new HashMap<>();
-        assertEquals(unchanged, rulesWith(bytes -> tries.merge(bytes, 1, Integer::sum) == 1 ? 0.5 : 1), "a gain only once");
+        assertEquals(
+                unchanged, rulesWith(bytes -> tries.merge(bytes, 1, Integer::sum) == 1 ? 0.5 : 1), "a gain only once");
     }
 
     @Test
