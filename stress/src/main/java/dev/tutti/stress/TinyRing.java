@@ -4,6 +4,7 @@ import dev.tutti.core.Buf;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.FrameSink;
 import dev.tutti.core.transport.Header;
+import dev.tutti.transports.ring.Cells;
 import dev.tutti.transports.ring.Ring;
 import dev.tutti.transports.ring.RingReader;
 import dev.tutti.transports.ring.RingShape;
@@ -27,9 +28,9 @@ final class TinyRing implements FrameSink {
 
     TinyRing(int slots) {
         RingShape shape = new RingShape(slots, LONG * Long.BYTES);
-        Ring ring = Ring.in(Arena.ofAuto().allocate(shape.slotBytes() + shape.dataBytes(), 64), shape);
-        writer = new RingWriter(ring);
-        reader = new RingReader(0, ring);
+        Ring ring = Ring.in(Arena.ofAuto().allocate(shape.slotBytes() + shape.areaBytes(), 64), shape);
+        writer = new RingWriter(ring, new Cells(ring, ring, false));
+        reader = new RingReader(0, ring, new Cells(ring, ring, false));
     }
 
     /// Returns `value` if there was room, and else [#NOTHING].

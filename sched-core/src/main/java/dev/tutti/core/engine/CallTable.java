@@ -25,6 +25,11 @@ final class CallTable {
         resize(FIRST_CAPACITY);
     }
 
+    /// Whether no call is running, and no message is held for one.
+    boolean isEmpty() {
+        return freeCount == created;
+    }
+
     Execution get(int id) {
         return executions[id];
     }
@@ -98,7 +103,7 @@ final class CallTable {
 
     /// Lets free executions go of their users' buffers, and shrinks the pool after a burst.
     void trim() {
-        if (freeCount == created && created > KEPT_WHEN_IDLE) {
+        if (isEmpty() && created > KEPT_WHEN_IDLE) {
             created = 0;
             freeCount = 0;
             executions = new Execution[0];

@@ -20,6 +20,13 @@ final class Calls {
 
     /// Starts a call. Without a ticket, the caller watches the result and then frees it.
     Execution begin(Context context, Routine routine, View input, View output, @Nullable Ticket ticket) {
+        Execution execution = prepare(context, routine, input, output, ticket);
+        execution.advance();
+        return execution;
+    }
+
+    /// As `begin`, but runs no step yet.
+    Execution prepare(Context context, Routine routine, View input, View output, @Nullable Ticket ticket) {
         Execution execution = open(context, routine.signature, routine.fingerprint, ticket);
         if (execution.running) {
             try {
@@ -31,7 +38,6 @@ final class Calls {
             } catch (RuntimeException | Error e) {
                 engine.groups.abort(execution, e);
             }
-            execution.advance();
         }
         return execution;
     }

@@ -20,12 +20,19 @@ final class Credits {
         Arrays.fill(available, earlyBytes / size);
     }
 
+    boolean allows(int peer, long bytes) {
+        return available[peer] >= ArrivalPool.cost(bytes);
+    }
+
+    void spend(int peer, long bytes) {
+        available[peer] -= ArrivalPool.cost(bytes);
+    }
+
     boolean trySpend(int peer, long bytes) {
-        long left = available[peer] - ArrivalPool.cost(bytes);
-        if (left < 0) {
+        if (!allows(peer, bytes)) {
             return false;
         }
-        available[peer] = left;
+        spend(peer, bytes);
         return true;
     }
 

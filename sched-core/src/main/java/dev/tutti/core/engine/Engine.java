@@ -46,6 +46,7 @@ public final class Engine {
     final Credits credits;
     final Wire wire;
     final Calls calls;
+    final Express express;
     final Mailboxes mailboxes;
     final Groups groups;
     final Inquiries inquiries;
@@ -74,6 +75,7 @@ public final class Engine {
         credits = new Credits(outbox, size, settings.earlyBytes());
         wire = new Wire(this, transport, outbox, credits);
         calls = new Calls(this);
+        express = new Express(this, transport);
         mailboxes = new Mailboxes(this);
         groups = new Groups(this, settings.closedContexts());
         inquiries = new Inquiries(this);
@@ -132,7 +134,12 @@ public final class Engine {
         }
         Execution execution;
         try {
-            execution = calls.begin(context, routine, input, output, null);
+            execution = express.admits(context, routine)
+                    ? express.run(context, routine, input, output)
+                    : calls.begin(context, routine, input, output, null);
+            if (execution == null) {
+                return;
+            }
             if (!execution.isDone()) {
                 progress.takeTurn(execution, true);
             }
@@ -215,7 +222,11 @@ public final class Engine {
             return;
         }
         try {
-            calls.begin(context, routine, input, output, ticket);
+            if (express.admits(context, routine)) {
+                express.start(context, routine, input, output, ticket);
+            } else {
+                calls.begin(context, routine, input, output, ticket);
+            }
         } finally {
             progress.exit();
         }

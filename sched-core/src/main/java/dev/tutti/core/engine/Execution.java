@@ -1,13 +1,11 @@
 package dev.tutti.core.engine;
 
-import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.VertexState;
 import dev.tutti.core.transport.Header;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +36,7 @@ final class Execution extends Operation {
     Routine routine;
     Signature signature;
     int fingerprint;
-    View input;
-    View output;
-    View notes;
+    final Spaces spaces;
 
     /// Null for a blocking call, whose thread watches the execution itself and frees it.
     @Nullable
@@ -57,7 +53,6 @@ final class Execution extends Operation {
 
     private final Engine engine;
     private final Header address = new Header();
-    private View scratch = View.EMPTY;
     private int[] waiting = {};
     private int[] ready = {};
     private int readyHead;
@@ -71,6 +66,7 @@ final class Execution extends Operation {
     Execution(Engine engine, int id) {
         this.engine = engine;
         this.id = id;
+        spaces = new Spaces(engine.workspace);
     }
 
     /// Becomes a call of `context`; [#bind] follows.
@@ -99,16 +95,11 @@ final class Execution extends Operation {
         if (this.routine != routine) {
             adopt(routine);
         }
-        if (this.input != input) {
-            this.input = input;
-        }
-        if (this.output != output) {
-            this.output = output;
-        }
+        spaces.bind(input, output);
         if (ticket != null && ticket.routine != routine) {
             ticket.routine = routine;
         }
-        if (routine.scratchLength > 0 && !ScratchPool.fits(scratch, routine.type, routine.scratchLength)) {
+        if (!spaces.hasScratchFor(routine)) {
             growScratch();
         }
         int[] counts = routine.predecessorCounts;
@@ -127,11 +118,24 @@ final class Execution extends Operation {
         }
     }
 
+    /// Counts the first `count` steps of the routine's order as done, by an [Express] with that scratch.
+    void skip(int count, View itsScratch) {
+        View.copy(itsScratch, 0, spaces.scratch, 0, routine.scratchLength * routine.type.bytes());
+        int[] order = routine.order;
+        for (int position = 0; position < count; position++) {
+            retire(order[position], routine.steps[order[position]]);
+        }
+        readyTail = 0;
+        for (int position = count; position < order.length; position++) {
+            if (waiting[order[position]] == READY) {
+                ready[readyTail++] = order[position];
+            }
+        }
+    }
+
     private void adopt(Routine next) {
         routine = next;
-        if (notes != next.notes) {
-            notes = next.notes;
-        }
+        spaces.setNotes(next.notes);
         if (waiting.length < next.steps.length) {
             waiting = new int[next.steps.length];
             ready = new int[next.steps.length];
@@ -140,10 +144,10 @@ final class Execution extends Operation {
     }
 
     private void growScratch() {
-        View old = scratch;
-        scratch = engine.scratch.take(routine.type, routine.scratchLength);
+        View old = spaces.scratch;
+        spaces.scratch = engine.scratch.take(routine.type, routine.scratchLength);
         if (stages != null && old.bytes() > 0 && old.type().equals(routine.type)) {
-            View.copy(old, 0, scratch, 0, old.bytes());
+            View.copy(old, 0, spaces.scratch, 0, old.bytes());
         }
         // Calls of several element types may take turns on one execution.
         if (old.bytes() > 0) {
@@ -198,9 +202,9 @@ final class Execution extends Operation {
         if (routine.collective != Collective.ALLTOALLW) {
             int space = step.receives() ? step.targetSpace : step.leftSpace;
             if (space == Step.SCRATCH) {
-                return (output.bytes() > 0 ? output : input).type().fingerprint();
+                return (spaces.output.bytes() > 0 ? spaces.output : spaces.input).type().fingerprint();
             }
-            return space(space)
+            return spaces.get(space)
                     .typeAt(step.receives() ? step.target : step.left)
                     .fingerprint();
         }
@@ -208,7 +212,7 @@ final class Execution extends Operation {
         Call shape = routine.schedule().call();
         int block = shape.isInter() ? step.peer - shape.size() : step.peer;
         long offset = (step.receives() ? shape.outputCounts() : shape.inputCounts()).offset(block);
-        View side = step.receives() || shape.isInPlace() ? output : input;
+        View side = step.receives() || shape.isInPlace() ? spaces.output : spaces.input;
         return side.typeAt(offset * shape.elementBytes()).fingerprint();
     }
 
@@ -309,7 +313,8 @@ final class Execution extends Operation {
             engine.observer.sent(destination, contextId, call, ordinal, step.bytes);
         }
         waiting[v] = MOVING;
-        if (engine.wire.send(this, v, destination, address, space(step.leftSpace), step.left, step.bytes)) {
+        View source = spaces.get(step.leftSpace);
+        if (engine.wire.send(this, v, destination, address, source, step.left, step.bytes, routine.way)) {
             retire(v, step);
         }
     }
@@ -340,50 +345,12 @@ final class Execution extends Operation {
 
     @Override
     void absorb(int v, long at, View from, long offset, long bytes) {
-        Step step = routine.steps[v];
-        View target = space(step.targetSpace);
-        if (step.kind == Step.RECV) {
-            View.copy(from, offset, target, step.target + at, bytes);
-            return;
-        }
-        boolean asLeft = step.kind == Step.RECV_AS_LEFT;
-        View left = asLeft ? from : space(step.leftSpace);
-        View right = asLeft ? space(step.rightSpace) : from;
-        long leftAt = asLeft ? offset : step.left + at;
-        long rightAt = asLeft ? step.right + at : offset;
-        reducer().reduce(left, leftAt, right, rightAt, target, step.target + at, bytes, engine.workspace);
+        spaces.absorb(routine, routine.steps[v], at, from, offset, bytes);
     }
 
     @Override
     void work(int v, long at, long bytes) {
-        Step step = routine.steps[v];
-        View left = space(step.leftSpace);
-        View target = space(step.targetSpace);
-        if (step.kind == Step.COPY) {
-            View.copy(left, step.left + at, target, step.target + at, bytes);
-        } else if (step.kind == Step.REDUCE) {
-            View right = space(step.rightSpace);
-            reducer()
-                    .reduce(
-                            left,
-                            step.left + at,
-                            right,
-                            step.right + at,
-                            target,
-                            step.target + at,
-                            bytes,
-                            engine.workspace);
-        } else if (step.kind == Step.ZERO) {
-            target.zero(step.target + at, bytes);
-        }
-    }
-
-    private Reducer reducer() {
-        return Objects.requireNonNull(routine.reducer, "the schedule reduces, but the call has no operation");
-    }
-
-    private View space(int space) {
-        return space == Step.INPUT ? input : space == Step.OUTPUT ? output : space == Step.SCRATCH ? scratch : notes;
+        spaces.work(routine, routine.steps[v], at, bytes);
     }
 
     @Override
@@ -412,12 +379,12 @@ final class Execution extends Operation {
     /// Gives back what the call held, once it has ended.
     void release(boolean failed) {
         running = false;
-        if (scratch.bytes() > OWN_SCRATCH_BYTES) {
+        if (spaces.scratch.bytes() > OWN_SCRATCH_BYTES) {
             // A peer may still be reading a failed call's scratch.
             if (!failed) {
-                engine.scratch.give(scratch);
+                engine.scratch.give(spaces.scratch);
             }
-            scratch = View.EMPTY;
+            spaces.scratch = View.EMPTY;
         }
         if (failed) {
             dropMessages();
@@ -442,8 +409,7 @@ final class Execution extends Operation {
 
     /// Lets go of the last call's buffers.
     void forget() {
-        input = View.EMPTY;
-        output = View.EMPTY;
+        spaces.bind(View.EMPTY, View.EMPTY);
         ticket = null;
         stages = null;
     }

@@ -3,7 +3,7 @@ package dev.tutti.core.engine;
 /// The kinds of frame. The first four start a message and carry its address in the header; the next five carry the ids
 /// of the [Transfer]s at its two ends, the recipient's as the context and the sender's as the call.
 final class Kinds {
-    /// A whole message.
+    /// A whole message. It must be 0, the kind that a transport's lines carry.
     static final int EAGER = 0;
     /// A message that waits for its receive: its length, the sender's transfer, and where it can be read in place.
     static final int OFFER = 1;

@@ -61,10 +61,8 @@ final class Mailboxes {
         if (engine.observer != null) {
             engine.observer.sent(call.peer, context, call.tag, NO_ORDINAL, source.bytes());
         }
-        boolean done = call.verb == Verb.SEND
-                ? engine.wire.send(call, 0, call.peer, address, source, 0, source.bytes())
-                : engine.wire.sendLong(call, 0, call.peer, address, source, 0, source.bytes(), false);
-        if (done) {
+        Wire.Way way = call.verb == Verb.SEND ? Wire.Way.ANY : Wire.Way.SYNCHRONOUS;
+        if (engine.wire.send(call, 0, call.peer, address, source, 0, source.bytes(), way)) {
             end(call, null);
         }
     }

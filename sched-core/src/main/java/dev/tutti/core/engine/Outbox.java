@@ -45,9 +45,14 @@ final class Outbox {
         shut = new boolean[size];
     }
 
+    /// Sends a frame if it can go at once.
+    boolean trySend(int peer, Header header, View payload, long offset, int bytes) {
+        return !backedUp[peer] && !shut[peer] && transport.send(peer, header, payload, offset, bytes);
+    }
+
     /// Sends a frame whose payload stays valid, and returns true; or queues it, and later tells `owner` about `part`.
     boolean send(int peer, Header header, View payload, long offset, int bytes, @Nullable Operation owner, int part) {
-        if (!backedUp[peer] && !shut[peer] && transport.send(peer, header, payload, offset, bytes)) {
+        if (trySend(peer, header, payload, offset, bytes)) {
             return true;
         }
         Frame frame = enqueue(peer, header, bytes);
@@ -76,7 +81,7 @@ final class Outbox {
         words[2] = third;
         words[3] = fourth;
         int bytes = WORDS * Long.BYTES;
-        if (backedUp[peer] || shut[peer] || !transport.send(peer, header, direct.wordsView, 0, bytes)) {
+        if (!trySend(peer, header, direct.wordsView, 0, bytes)) {
             Frame frame = enqueue(peer, header, bytes);
             System.arraycopy(words, 0, frame.words, 0, WORDS);
             frame.payload = frame.wordsView;

@@ -21,12 +21,15 @@ final class Progress {
     @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
     private static final Runnable END_OF_BATCH = () -> {};
 
+    @SuppressWarnings("UnnecessaryLambda") // A wait allocates nothing.
+    private static final BooleanSupplier NEVER = () -> false;
+
     private final Engine engine;
     private final Transport transport;
     private final Pacing pacing;
     private final Inbox inbox;
     private final Wire wire;
-    private final boolean spins;
+    private final Express express;
     private final EngineLock lock = new EngineLock();
     private final Queue<Runnable> submissions = new MpscLinkedAtomicQueue<>();
 
@@ -45,7 +48,7 @@ final class Progress {
         this.wire = wire;
         pacing = transport.pacing();
         inbox = new Inbox(engine);
-        spins = !pacing.crowded();
+        express = engine.express;
         nextLook = pacing.nanoTime() + Watch.PERIOD_NANOS;
     }
 
@@ -54,10 +57,17 @@ final class Progress {
         if (!lock.tryLock()) {
             return false;
         }
+        catchUp();
+        return true;
+    }
+
+    private void catchUp() {
+        if (express.isOpen()) {
+            express.handOver();
+        }
         if (!submissions.isEmpty()) {
             runSubmissions();
         }
-        return true;
     }
 
     void exit() {
@@ -91,7 +101,7 @@ final class Progress {
     <T extends @Nullable Object> T locked(Supplier<T> task) {
         lock.lock();
         try {
-            runSubmissions();
+            catchUp();
             return task.get();
         } finally {
             exit();
@@ -108,14 +118,12 @@ final class Progress {
     /// Takes the lock without allocating; [#exit] lets go.
     void enter() {
         lock.lock();
+        catchUp();
     }
 
     /// Runs what has been submitted so far, and no more, so that a busy thread cannot keep the holder here.
     @SuppressWarnings("ReferenceEquality")
     private void runSubmissions() {
-        if (submissions.isEmpty()) {
-            return;
-        }
         submissions.add(END_OF_BATCH);
         for (Runnable task = submissions.poll(); task != null && task != END_OF_BATCH; task = submissions.poll()) {
             task.run();
@@ -144,7 +152,7 @@ final class Progress {
         for (int steps = 0; steps < STEPS_PER_TURN && (goal == null || !goal.isDone()); steps++) {
             if (step() > 0) {
                 worked = true;
-            } else if (patient && spins) {
+            } else if (patient && pacing.maySpin()) {
                 Thread.onSpinWait();
             } else {
                 break;
@@ -152,9 +160,18 @@ final class Progress {
         }
         if (lookDue) {
             lookDue = false;
+            express.forget();
             engine.watch.look(pacing.nanoTime());
         }
         return worked;
+    }
+
+    /// Notes that the [Express] has looked at the transport, which stands for a turn unless more is due.
+    void countTurn() {
+        turns++;
+        if (lookDue) {
+            takeTurn(null, false);
+        }
     }
 
     private boolean tryTurn(@Nullable Completion goal, boolean patient) {
@@ -170,12 +187,34 @@ final class Progress {
 
     /// Advances all calls until `goal` is done.
     void await(Completion goal, long timeoutNanos) {
+        if (express.isOpenFor(goal) && lock.tryLock()) {
+            try {
+                if (express.isOpenFor(goal)) {
+                    express.resume();
+                }
+            } finally {
+                exit();
+            }
+        }
+        if (!goal.isDone()) {
+            awaitEither(goal, NEVER, timeoutNanos);
+        }
+    }
+
+    /// Advances all calls until `condition` holds. It is asked without the lock.
+    void awaitUntil(BooleanSupplier condition, long timeoutNanos) {
+        if (!condition.getAsBoolean()) {
+            awaitEither(null, condition, timeoutNanos);
+        }
+    }
+
+    private void awaitEither(@Nullable Completion goal, BooleanSupplier condition, long timeoutNanos) {
         long start = timeoutNanos == FOR_EVER ? 0 : pacing.nanoTime();
         for (int idleRounds = 0; ; ) {
             int before = moves();
             // One fruitless turn of spinning is enough: the peer may need this core, or be late by seconds.
-            boolean worked = tryTurn(goal, idleRounds == 0);
-            if (goal.isDone()) {
+            boolean worked = tryTurn(goal, goal != null && idleRounds == 0);
+            if (goal != null ? goal.isDone() : condition.getAsBoolean()) {
                 return;
             }
             // Heartbeats and inquiries come all through a long wait, and are no reason to start yielding again.
@@ -187,17 +226,6 @@ final class Progress {
     /// Changes whenever a call gets further. Waiters read it racily: a stale value only changes how they idle.
     private int moves() {
         return inbox.news + pumped;
-    }
-
-    /// Advances all calls until `condition` holds. It is asked without the lock.
-    void awaitUntil(BooleanSupplier condition, long timeoutNanos) {
-        long start = pacing.nanoTime();
-        for (int idleRounds = 0; !condition.getAsBoolean(); ) {
-            idleRounds = tryTurn(null, false) ? 0 : idleRounds + 1;
-            if (!condition.getAsBoolean()) {
-                pause(idleRounds, start, timeoutNanos);
-            }
-        }
     }
 
     private void pause(int idleRounds, long start, long timeoutNanos) {

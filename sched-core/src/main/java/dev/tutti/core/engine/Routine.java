@@ -8,6 +8,7 @@ import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Schedule;
 import dev.tutti.core.transport.Transport;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Routine {
     static final int NO_STEP = -1;
 
+    private static final int[] NO_ORDER = {};
+    private static final int CACHED_BYTES = 4 << 20;
+    private static final int SHORT_SCRATCH_BYTES = 32 << 10;
+
     final Collective collective;
     final BufType type;
-    final @Nullable Reducer reducer;
     final Signature signature;
     final int fingerprint;
     final Step[] steps;
@@ -32,6 +36,15 @@ public final class Routine {
     /// Data is moved in pieces that are multiples of this, so that no element is cut where that matters.
     final int granule;
 
+    final Wire.Way way;
+    /// Whether the [Express] may run it.
+    final boolean isShort;
+    /// The steps in a row, unless there are too many for the [Express].
+    final int[] order;
+    /// Where in that order the first receive is, or its length.
+    final int firstReceive;
+
+    private final @Nullable Reducer reducer;
     /// An open hash table from peer and ordinal to the step that receives the message.
     private final int[] receivers;
 
@@ -75,6 +88,10 @@ public final class Routine {
         predecessorCounts = new int[schedule.size()];
         steps = new Step[schedule.size()];
         roots = linkSteps(schedule);
+        order = steps.length <= StepOrder.MOST_STEPS ? StepOrder.of(steps, predecessorCounts) : NO_ORDER;
+        firstReceive = findFirstReceive();
+        way = isLoneRelay() ? Wire.Way.COPIED : Wire.Way.ANY;
+        isShort = isShort();
         receivers = new int[Integer.highestOneBit(steps.length + 1) * 4];
         Arrays.fill(receivers, NO_STEP);
         for (int v = 0; v < steps.length; v++) {
@@ -102,6 +119,43 @@ public final class Routine {
         typedBlocks = model.typedBlocks;
         granule = model.granule;
         receivers = model.receivers;
+        order = model.order;
+        way = model.way;
+        firstReceive = model.firstReceive;
+        isShort = isShort();
+    }
+
+    /// Whether all that it does is to send its output, as the root of a broadcast to one rank does. Such data is in
+    /// this core's cache and this core is free, so two cores that copy it in turn beat one that reads it in place.
+    private boolean isLoneRelay() {
+        return steps.length == 1 && steps[0].leftSpace == Step.OUTPUT && steps[0].bytes <= CACHED_BYTES;
+    }
+
+    private int findFirstReceive() {
+        int position = 0;
+        while (position < order.length && !steps[order[position]].receives()) {
+            position++;
+        }
+        return position;
+    }
+
+    private boolean isShort() {
+        if (order.length < steps.length
+                || listens
+                || typedBlocks
+                || scratchLength > SHORT_SCRATCH_BYTES / type.bytes()) {
+            return false;
+        }
+        for (Step step : steps) {
+            if (step.bytes >= Wire.EXPOSE_FROM) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Reducer reducer() {
+        return Objects.requireNonNull(reducer, "the schedule reduces, but the call has no operation");
     }
 
     /// Fills in the steps with their edges turned forwards, and returns those that wait for nothing.

@@ -32,6 +32,15 @@ final class ScratchPool {
         return View.allocate(type, count);
     }
 
+    /// Takes scratch in place of `old`.
+    View exchange(View old, BufType type, long count) {
+        View taken = take(type, count);
+        if (old.bytes() > 0) {
+            give(old);
+        }
+        return taken;
+    }
+
     void give(View scratch) {
         if (scratch.bytes() > limit) {
             return;

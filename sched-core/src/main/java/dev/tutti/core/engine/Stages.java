@@ -69,7 +69,7 @@ final class Stages {
         if (hearing != null) {
             Schedule following = hearing.listener.next(decode(finished, hearing.values));
             hearing = null;
-            return bind(finished.with(following), execution.input, execution.output);
+            return bind(finished.with(following), execution.spaces.input, execution.spaces.output);
         }
         return finished.listens ? listen(finished) : nextOfScript();
     }
@@ -119,8 +119,8 @@ final class Stages {
         }
         int[] values = new int[length];
         hearing = new Hearing(schedule, values);
-        bind(listener.with(receives.build()), execution.input, execution.output);
-        execution.notes = View.of(Buf.of(values));
+        bind(listener.with(receives.build()), execution.spaces.input, execution.spaces.output);
+        execution.spaces.notes = View.of(Buf.of(values));
         return Outcome.BOUND;
     }
 

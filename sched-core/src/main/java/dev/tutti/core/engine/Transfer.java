@@ -22,7 +22,8 @@ final class Transfer {
         LOCAL
     }
 
-    final Exposure exposure = new Exposure();
+    /// The [Exposure] of an offered send.
+    long key = Exposure.NONE;
 
     /// Its index in the low half and a generation in the high, so that a late frame cannot reach a later transfer.
     long id;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// reads it in place or fetches it in pieces. Long work is done a piece at a time, so that no call holds up another.
 final class Wire {
     /// Below this size a second copy costs less than the extra frames of reading in place.
-    private static final int EXPOSE_FROM = 4096;
+    static final int EXPOSE_FROM = 4096;
     /// How much is read in place or worked on between two polls.
     static final int PIECE_BYTES = 256 << 10;
     /// An offer packs the sender's count of revocations above its length.
@@ -31,6 +31,7 @@ final class Wire {
     private final ArrayDeque<Transfer> streams = new ArrayDeque<>();
     private final ArrayDeque<Transfer> chores = new ArrayDeque<>();
     private final Header header = new Header();
+    private final Exposure exposure = new Exposure();
 
     Wire(Engine engine, Transport transport, Outbox outbox, Credits credits) {
         this.engine = engine;
@@ -43,37 +44,30 @@ final class Wire {
         }
     }
 
-    /// Starts the message that `address` names, and returns whether it has already completed.
-    boolean send(Operation owner, int part, int peer, Header address, View source, long offset, long bytes) {
-        if (bytes < EXPOSE_FROM && bytes <= eagerLimits[peer] && credits.trySpend(peer, bytes)) {
-            return outbox.send(peer, address, source, offset, (int) bytes, owner, part);
-        }
-        return sendLong(owner, part, peer, address, source, offset, bytes, true);
+    /// How a message may travel.
+    enum Way {
+        /// Whichever is quickest.
+        ANY,
+        /// Not by being read in place.
+        COPIED,
+        /// Not eagerly: it completes only when it has met its receive.
+        SYNCHRONOUS
     }
 
-    /// As [#send]; unless `mayGoEagerly`, the message completes only when it has met its receive.
-    boolean sendLong(
-            Operation owner,
-            int part,
-            int peer,
-            Header address,
-            View source,
-            long offset,
-            long bytes,
-            boolean mayGoEagerly) {
-        Transfer transfer = transfers.open(State.OFFERED, owner, part, peer, bytes);
-        Exposure exposure = transfer.exposure;
-        exposure.key = Exposure.NONE;
-        boolean exposed = bytes >= EXPOSE_FROM && transport.expose(peer, source, offset, bytes, exposure);
-        if (!exposed && mayGoEagerly && bytes <= eagerLimits[peer] && credits.trySpend(peer, bytes)) {
-            transfers.close(transfer);
+    /// Starts the message that `address` names, and returns whether it has already completed.
+    boolean send(Operation owner, int part, int peer, Header address, View source, long offset, long bytes, Way way) {
+        boolean exposed =
+                bytes >= EXPOSE_FROM && way != Way.COPIED && transport.expose(peer, source, offset, bytes, exposure);
+        if (!exposed && way != Way.SYNCHRONOUS && bytes <= eagerLimits[peer] && credits.trySpend(peer, bytes)) {
             return outbox.send(peer, address, source, offset, (int) bytes, owner, part);
         }
+        Transfer transfer = transfers.open(State.OFFERED, owner, part, peer, bytes);
+        transfer.key = exposed ? exposure.key : Exposure.NONE;
         transfer.source = source;
         transfer.offset = offset;
         long revocations = exposed ? transport.revocations(engine.rank) & REVOCATIONS_MASK : 0;
         address.kind |= Kinds.OFFER;
-        outbox.sendWords(peer, address, bytes | revocations << LENGTH_BITS, transfer.id, exposure.key, exposure.offset);
+        outbox.sendWords(peer, address, bytes | revocations << LENGTH_BITS, transfer.id, transfer.key, exposure.offset);
         return false;
     }
 
@@ -290,12 +284,12 @@ final class Wire {
 
     private void withdraw(Transfer transfer) {
         if (isExposed(transfer)) {
-            transport.withdraw(transfer.exposure.key);
+            transport.withdraw(transfer.key);
         }
     }
 
     private static boolean isExposed(Transfer transfer) {
-        return transfer.state == State.OFFERED && transfer.exposure.key != Exposure.NONE;
+        return transfer.state == State.OFFERED && transfer.key != Exposure.NONE;
     }
 
     private static Operation ownerOf(Transfer transfer) {

@@ -28,6 +28,11 @@ public final class Header {
         return this;
     }
 
+    /// An ordinal and a fingerprint in one word.
+    public static long numbers(int ordinal, int fingerprint) {
+        return (long) ordinal << Integer.SIZE | Integer.toUnsignedLong(fingerprint);
+    }
+
     /// Copies every field.
     public Header set(Header other) {
         return set(other.kind, other.context, other.call, other.ordinal, other.fingerprint);

@@ -13,6 +13,11 @@ public interface Pacing {
     /// Whether ranks outnumber the cores that they share, so that a waiter must not spin.
     boolean crowded();
 
+    /// Whether a waiter may spin a little before it idles.
+    default boolean maySpin() {
+        return !crowded();
+    }
+
     /// Pauses a waiter that has found nothing to do `rounds` times in a row. It may return at any time, but must do so
     /// soon after a frame arrives, the thread is interrupted, or `maxNanos` have passed.
     void idle(int rounds, long maxNanos);

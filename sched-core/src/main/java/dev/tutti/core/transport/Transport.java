@@ -46,6 +46,11 @@ public interface Transport extends AutoCloseable {
     /// would have to be copied aside.
     int poll(FrameSink sink);
 
+    /// The direct way to `peer`, if there is one.
+    default @Nullable Line line(int peer) {
+        return null;
+    }
+
     /// Lets `peer` read a range of `view` in place until [#withdraw], if it can reach that memory; `into` then says
     /// where.
     default boolean expose(int peer, View view, long offset, long bytes, Exposure into) {

@@ -21,7 +21,7 @@ public record Ring(RingShape shape, MemorySegment slots, Supplier<View> data) {
         return new Ring(
                 shape,
                 memory.asSlice(0, shape.slotBytes()),
-                () -> View.wrap(memory.asSlice(shape.slotBytes(), shape.dataBytes())));
+                () -> View.wrap(memory.asSlice(shape.slotBytes(), shape.areaBytes())));
     }
 
     ByteBuffer slotBuffer() {

@@ -6,70 +6,157 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.FrameSink;
 import dev.tutti.core.transport.Header;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /// The reading end of a ring, for one thread at a time.
 public final class RingReader {
+    /// A shorter payload is not worth [#disown]ing.
+    private static final int DISOWNED_FROM = 4096;
+
     private final int peer;
-    private final Ring ring;
     private final RingShape shape;
+    private final int slotCount;
     private final ByteBuffer slots;
     private final View inline;
+    private final Cells cells;
     private final Header header = new Header();
-    private @Nullable View data;
+    private @Nullable ByteBuffer queue;
 
     private long frames;
+    private int slot;
     private long position;
 
+    // The payload of the frame in hand.
+    private int bytes;
+    private int cell;
+
     /// The reader of an unused ring that `peer` writes.
-    public RingReader(int peer, Ring ring) {
+    public RingReader(int peer, Ring ring, Cells cells) {
         this.peer = peer;
-        this.ring = ring;
+        this.cells = cells;
         shape = ring.shape();
         slots = ring.slotBuffer();
         inline = View.wrap(ring.slots());
+        slotCount = shape.slots();
+        slot = RingShape.slotAt(0, slotCount);
     }
 
     /// Delivers the next frame if there is one, and returns how many that is.
     public int read(FrameSink sink) {
-        int slot = shape.slotAt(frames);
         long stamp = (long) LONGS.getAcquire(slots, slot);
-        if ((int) (stamp >>> Integer.SIZE) != (int) (frames + 1)) {
+        if (!isOfNextFrame(stamp)) {
             return 0;
         }
-        deliver(sink, slot, (int) stamp);
+        deliver(sink, (int) stamp);
         return 1;
     }
 
-    private void deliver(FrameSink sink, int slot, int kindAndBytes) {
-        int bytes = kindAndBytes & ((1 << RingShape.KIND_SHIFT) - 1);
+    private boolean isOfNextFrame(long stamp) {
+        return (int) (stamp >>> Integer.SIZE) == (int) (frames + 1);
+    }
+
+    private void deliver(FrameSink sink, int kindAndBytes) {
+        long numbers = slots.getLong(slot + RingShape.NUMBERS);
         header.set(
                 kindAndBytes >>> RingShape.KIND_SHIFT,
                 slots.getLong(slot + RingShape.CONTEXT),
                 slots.getLong(slot + RingShape.CALL),
-                slots.getInt(slot + RingShape.ORDINAL),
-                slots.getInt(slot + RingShape.FINGERPRINT));
-        boolean inlined = bytes <= RingShape.INLINE_BYTES;
-        long start = inlined ? position : shape.place(position, bytes);
-        sink.onFrame(
-                peer,
-                header,
-                inlined ? inline : data(),
-                inlined ? slot + RingShape.INLINE : shape.offsetOf(start),
-                bytes);
-        if (!inlined) {
-            position = start + BitUtil.align(bytes, RingShape.LINE);
-            LONGS.setRelease(slots, RingShape.DATA_READ, position);
-        }
-        LONGS.setRelease(slots, RingShape.SLOTS_READ, ++frames);
+                (int) (numbers >>> Integer.SIZE),
+                (int) numbers);
+        takeInHand(kindAndBytes & ((1 << RingShape.KIND_SHIFT) - 1));
+        sink.onFrame(peer, header, payload(), offset(), bytes);
+        release();
     }
 
-    private View data() {
-        if (data == null) {
-            data = ring.data().get();
+    /// Takes the next frame in hand if it is of kind 0 and as described, and comes within `spins` more looks.
+    boolean await(long context, long call, long numbers, int length, int spins) {
+        ByteBuffer lines = slots;
+        int at = slot;
+        long stamp = (long) LONGS.getAcquire(lines, at);
+        while (!isOfNextFrame(stamp)) {
+            if (spins-- == 0) {
+                return false;
+            }
+            Thread.onSpinWait();
+            stamp = (long) LONGS.getAcquire(lines, at);
         }
-        return data;
+        if ((int) stamp != length
+                || lines.getLong(at + RingShape.CONTEXT) != context
+                || lines.getLong(at + RingShape.CALL) != call
+                || lines.getLong(at + RingShape.NUMBERS) != numbers) {
+            return false;
+        }
+        takeInHand(length);
+        return true;
+    }
+
+    /// Whether the next frame, if there is one, is of kind 0, of this context, and for this call or a later one.
+    boolean canWait(long context, long call) {
+        long stamp = (long) LONGS.getAcquire(slots, slot);
+        return !isOfNextFrame(stamp)
+                || ((int) stamp >>> RingShape.KIND_SHIFT == 0
+                        && slots.getLong(slot + RingShape.CONTEXT) == context
+                        && slots.getLong(slot + RingShape.CALL) >= call);
+    }
+
+    private void takeInHand(int length) {
+        bytes = length;
+        if (length > RingShape.INLINE_BYTES) {
+            cell = slots.getInt(slot + RingShape.CELL);
+        }
+    }
+
+    View payload() {
+        if (bytes <= RingShape.INLINE_BYTES) {
+            return inline;
+        }
+        return cell == Cells.NONE ? cells.incomingArea() : cells.areaOf(cell);
+    }
+
+    long offset() {
+        if (bytes <= RingShape.INLINE_BYTES) {
+            return slot + RingShape.INLINE;
+        }
+        return cell == Cells.NONE ? shape.offsetOf(shape.place(position, bytes)) : cells.offsetOf(cell);
+    }
+
+    void release() {
+        if (bytes > RingShape.INLINE_BYTES) {
+            releaseData();
+        }
+        slot = RingShape.slotAt(++frames, slotCount);
+        // A writer that has to wait has left a whole ring's worth of frames, less what is not yet reported.
+        if ((frames & ((slotCount - 1) >> 3)) == 0) {
+            LONGS.setRelease(slots, RingShape.SLOTS_READ, frames);
+        }
+    }
+
+    private void releaseData() {
+        if (cell != Cells.NONE) {
+            cells.keep(cell);
+            return;
+        }
+        long start = shape.place(position, bytes);
+        if (bytes >= DISOWNED_FROM) {
+            disown(shape.offsetOf(start));
+        }
+        position = start + BitUtil.align(bytes, RingShape.LINE);
+        LONGS.setRelease(slots, RingShape.DATA_READ, position);
+    }
+
+    /// Writes to each line of a payload that has been read. The writer's core gets a modified line back twice as fast
+    /// as one that was only read, at least where the two cores share no cache.
+    private void disown(int start) {
+        ByteBuffer lines = queue;
+        if (lines == null) {
+            lines = Objects.requireNonNull(cells.incomingArea().nativeWindow(0, shape.dataBytes()));
+            queue = lines;
+        }
+        for (int at = start, end = start + bytes; at < end; at += RingShape.LINE) {
+            lines.put(at, (byte) 0);
+        }
     }
 
     int peer() {

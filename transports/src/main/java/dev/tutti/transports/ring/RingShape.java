@@ -7,11 +7,12 @@ import org.agrona.BitUtil;
 ///
 /// Each frame takes one slot: a cache line with its header, and its payload too if that is short. The reader polls the
 /// next slot's stamp, which the writer stores last, so a short message costs one cache miss and there is no shared
-/// index. Longer payloads follow each other in a separate data area, where old bytes cannot pass for a stamp. The
-/// reader publishes how far it has come on a line of its own, which the writer looks at only when the ring seems full.
+/// index. Longer payloads lie in a separate data area, where old bytes cannot pass for a stamp: in one of its [Cells]
+/// if the writer owns one, and else one after another in its queue. The reader publishes how far it has come on a line
+/// of its own, which the writer looks at only when the ring seems full.
 ///
 /// @param slots the number of slots, a power of two
-/// @param dataBytes the size of the data area, a power of two
+/// @param dataBytes the size of the data area's queue, a power of two
 public record RingShape(int slots, int dataBytes) {
     static final int LINE = 64;
     static final int MOST_SLOTS = 256;
@@ -24,9 +25,10 @@ public record RingShape(int slots, int dataBytes) {
     // A slot. The stamp holds the frame's number from 1, its kind and the size of its payload.
     static final int CONTEXT = 8;
     static final int CALL = 16;
-    static final int ORDINAL = 24;
-    static final int FINGERPRINT = 28;
+    static final int NUMBERS = 24;
     static final int INLINE = 32;
+    /// In place of a payload that is too long for the slot.
+    static final int CELL = INLINE;
     static final int INLINE_BYTES = LINE - INLINE;
     static final int KIND_SHIFT = 24;
 
@@ -35,6 +37,7 @@ public record RingShape(int slots, int dataBytes) {
     private static final int DEFAULT_DATA = 256 << 10;
     private static final int DEFAULT_DATA_FOR_EACH_RANK = 1 << 20;
     private static final int LARGEST_FRAGMENT = 16 << 10;
+    private static final int MOST_CELLS = 8;
 
     /// The shape for `ranks` ranks on a host, with at least `wantedBytes` of data unless that is 0.
     public static RingShape of(int ranks, long wantedBytes) {
@@ -56,8 +59,20 @@ public record RingShape(int slots, int dataBytes) {
         return Math.min(dataBytes / 4, LARGEST_FRAGMENT);
     }
 
-    int slotAt(long frame) {
-        return FIRST_SLOT + ((int) frame & (slots - 1)) * LINE;
+    /// The size of the data area: its queue, and then its cells.
+    public int areaBytes() {
+        return dataBytes + cells() * fragmentLimit();
+    }
+
+    int cells() {
+        return Math.min(dataBytes / 2 / fragmentLimit(), MOST_CELLS);
+    }
+
+    /// Where a frame's slot is in a ring of `slots`. The steps between slots grow, so that the reader's core does not
+    /// prefetch the line that the writer is about to fill; modulo a power of two, they reach each slot once.
+    static int slotAt(long frame, int slots) {
+        int index = (int) frame & (slots - 1);
+        return FIRST_SLOT + ((index * (index + 1) >> 1) & (slots - 1)) * LINE;
     }
 
     /// Where a payload starts if the one before ended at `position`: it never wraps round.

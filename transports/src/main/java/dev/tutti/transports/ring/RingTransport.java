@@ -4,12 +4,14 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.schedule.Hosts;
 import dev.tutti.core.transport.FrameSink;
 import dev.tutti.core.transport.Header;
+import dev.tutti.core.transport.Line;
 import dev.tutti.core.transport.Pacing;
 import dev.tutti.core.transport.Transport;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /// A transport with a ring in each direction between this rank and each member of its host, itself included.
 public abstract class RingTransport implements Transport {
@@ -20,6 +22,10 @@ public abstract class RingTransport implements Transport {
     private final int eagerLimit;
     private final RingWriter[] writers;
     private final RingReader[] readers;
+    private final @Nullable Line[] lines;
+    private final boolean hasThirdRanks;
+    /// Whether the ring to this rank itself may hold a frame.
+    private boolean sentToSelf;
 
     /// Why each peer that is gone is gone.
     private final Map<Integer, String> lost = new ConcurrentHashMap<>();
@@ -42,13 +48,19 @@ public abstract class RingTransport implements Transport {
         eagerLimit = rendezvousOnly ? -1 : fragmentLimit;
         writers = new RingWriter[hosts.ranks()];
         readers = new RingReader[members.size()];
+        lines = new Line[hosts.ranks()];
+        hasThirdRanks = members.size() > 2;
         reported = new boolean[hosts.ranks()];
         // This rank's own ring comes first, so that a peer's frame is the last thing that a poll does.
         int own = members.indexOf(rank);
         for (int index = 0; index < readers.length; index++) {
             int member = members.get((own + index) % readers.length);
-            writers[member] = new RingWriter(to.apply(member));
-            readers[index] = new RingReader(member, from.apply(member));
+            Ring outgoing = to.apply(member);
+            Ring incoming = from.apply(member);
+            Cells cells = new Cells(outgoing, incoming, member != rank);
+            writers[member] = new RingWriter(outgoing, cells);
+            readers[index] = new RingReader(member, incoming, cells);
+            lines[member] = member == rank || rendezvousOnly ? null : new RingLine(this, writers[member], readers[index]);
         }
     }
 
@@ -79,16 +91,37 @@ public abstract class RingTransport implements Transport {
 
     @Override
     public final boolean send(int peer, Header header, View payload, long offset, int bytes) {
+        sentToSelf |= peer == rank;
         return writers[peer].write(header, payload, offset, bytes);
     }
 
     @Override
     public final int poll(FrameSink sink) {
         int frames = anyLost ? reportLosses(sink) : 0;
-        for (RingReader reader : readers) {
-            frames += reader.read(sink);
+        if (sentToSelf) {
+            sentToSelf = readers[0].read(sink) > 0;
+            frames += sentToSelf ? 1 : 0;
+        }
+        for (int index = 1; index < readers.length; index++) {
+            frames += readers[index].read(sink);
         }
         return frames;
+    }
+
+    @Override
+    public final @Nullable Line line(int peer) {
+        return lines[peer];
+    }
+
+    /// Whether polling can wait while `awaited` is watched for a frame of this context and call.
+    @SuppressWarnings("ReferenceEquality")
+    final boolean othersCanWait(RingReader awaited, long context, long call) {
+        for (int index = 1; hasThirdRanks && index < readers.length; index++) {
+            if (readers[index] != awaited && !readers[index].canWait(context, call)) {
+                return false;
+            }
+        }
+        return !sentToSelf && !anyLost;
     }
 
     /// Notes, on any thread, that `peer` will write no more.

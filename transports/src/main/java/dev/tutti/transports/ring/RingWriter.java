@@ -6,17 +6,17 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Header;
 import java.nio.ByteBuffer;
 import org.agrona.BitUtil;
-import org.jspecify.annotations.Nullable;
 
 /// The writing end of a ring, for one thread at a time.
 public final class RingWriter {
-    private final Ring ring;
     private final RingShape shape;
+    private final int slotCount;
     private final ByteBuffer slots;
     private final View inline;
-    private @Nullable View data;
+    private final Cells cells;
 
     private long frames;
+    private int slot;
     private long position;
     /// How far `frames` and `position` may go before the reader must be asked again.
     private long frameLimit;
@@ -24,9 +24,11 @@ public final class RingWriter {
     private long positionLimit;
 
     /// The writer of an unused ring.
-    public RingWriter(Ring ring) {
-        this.ring = ring;
+    public RingWriter(Ring ring, Cells cells) {
+        this.cells = cells;
         shape = ring.shape();
+        slotCount = shape.slots();
+        slot = RingShape.slotAt(0, slotCount);
         slots = ring.slotBuffer();
         inline = View.wrap(ring.slots());
         frameLimit = shape.slots();
@@ -35,24 +37,35 @@ public final class RingWriter {
 
     /// Publishes a frame, or returns false if the ring is too full.
     public boolean write(Header header, View payload, long offset, int bytes) {
-        long frame = frames;
-        if (frame == frameLimit && !findSlot()) {
+        long numbers = Header.numbers(header.ordinal, header.fingerprint);
+        return write(header.kind, header.context, header.call, numbers, payload, offset, bytes);
+    }
+
+    boolean write(int kind, long context, long call, long numbers, View payload, long offset, int bytes) {
+        long written = frames + 1;
+        if (written > frameLimit && !findSlot()) {
             return false;
         }
-        int slot = shape.slotAt(frame);
+        int at = slot;
         if (bytes > RingShape.INLINE_BYTES) {
             if (!writeData(payload, offset, bytes)) {
                 return false;
             }
         } else if (bytes > 0) {
-            View.copy(payload, offset, inline, slot + RingShape.INLINE, bytes);
+            View.copy(payload, offset, inline, at + RingShape.INLINE, bytes);
         }
-        slots.putLong(slot + RingShape.CONTEXT, header.context);
-        slots.putLong(slot + RingShape.CALL, header.call);
-        slots.putInt(slot + RingShape.ORDINAL, header.ordinal);
-        slots.putInt(slot + RingShape.FINGERPRINT, header.fingerprint);
-        LONGS.setRelease(slots, slot, (frame + 1) << Integer.SIZE | (long) header.kind << RingShape.KIND_SHIFT | bytes);
-        frames = frame + 1;
+        ByteBuffer lines = slots;
+        lines.putLong(at + RingShape.CONTEXT, context);
+        lines.putLong(at + RingShape.CALL, call);
+        lines.putLong(at + RingShape.NUMBERS, numbers);
+        LONGS.setRelease(lines, at, written << Integer.SIZE | (long) kind << RingShape.KIND_SHIFT | bytes);
+        int next = RingShape.slotAt(written, slotCount);
+        frames = written;
+        slot = next;
+        if (written < frameLimit) {
+            // Brings the next slot's line here while the reader is not yet polling it.
+            lines.putLong(next + RingShape.CONTEXT, 0);
+        }
         return true;
     }
 
@@ -62,6 +75,18 @@ public final class RingWriter {
     }
 
     private boolean writeData(View payload, long offset, int bytes) {
+        int cell = cells.warmest();
+        if (cell != Cells.NONE) {
+            View.copy(payload, offset, cells.areaOf(cell), cells.offsetOf(cell), bytes);
+            cell = cells.giveAway();
+        } else if (!enqueue(payload, offset, bytes)) {
+            return false;
+        }
+        slots.putInt(slot + RingShape.CELL, cell);
+        return true;
+    }
+
+    private boolean enqueue(View payload, long offset, int bytes) {
         long start = shape.place(position, bytes);
         long end = start + BitUtil.align(bytes, RingShape.LINE);
         if (end > positionLimit) {
@@ -70,10 +95,7 @@ public final class RingWriter {
                 return false;
             }
         }
-        if (data == null) {
-            data = ring.data().get();
-        }
-        View.copy(payload, offset, data, shape.offsetOf(start), bytes);
+        View.copy(payload, offset, cells.outgoingArea(), shape.offsetOf(start), bytes);
         position = end;
         return true;
     }

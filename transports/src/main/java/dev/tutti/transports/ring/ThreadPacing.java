@@ -30,9 +30,18 @@ public final class ThreadPacing implements Pacing {
     /// Callbacks may block, in a collective for instance, without holding up other futures, up to this many.
     private static final int CALLBACK_THREADS = 16;
 
+    /// A yield has let another thread run if it took this many times as long as the quickest.
+    private static final int SLOW_YIELD_FACTOR = 5;
+
+    private static final int SHORTEST_YIELD_NANOS = 200;
+
     private final int rank;
     private final boolean crowded;
     private final List<Thread> threads = new ArrayList<>();
+    // Waiters race on these two, which only decide how they wait.
+    private int quickestYieldNanos = Integer.MAX_VALUE;
+    private boolean sharingCore;
+
     private volatile long waiterParkNanos;
     private @Nullable AgentRunner background;
     private @Nullable ThreadPoolExecutor callbacks;
@@ -53,6 +62,12 @@ public final class ThreadPacing implements Pacing {
         return crowded;
     }
 
+    /// Even with a core for each rank, the compiler or another program can leave two ranks to share one.
+    @Override
+    public boolean maySpin() {
+        return !crowded && !sharingCore;
+    }
+
     @Override
     public void idle(int rounds, long maxNanos) {
         int parks = rounds - (crowded ? CROWDED_YIELDING_ROUNDS : YIELDING_ROUNDS);
@@ -61,8 +76,14 @@ public final class ThreadPacing implements Pacing {
             waiterParkNanos = nanos;
             LockSupport.parkNanos(Math.min(maxNanos, nanos));
             waiterParkNanos = 0;
-        } else {
+        } else if (crowded) {
             yieldCore();
+        } else {
+            long start = System.nanoTime();
+            yieldCore();
+            int nanos = Math.clamp(System.nanoTime() - start, SHORTEST_YIELD_NANOS, Integer.MAX_VALUE);
+            quickestYieldNanos = Math.min(quickestYieldNanos, nanos);
+            sharingCore = nanos / SLOW_YIELD_FACTOR > quickestYieldNanos;
         }
     }
 

@@ -48,7 +48,7 @@ final class Mailroom {
     }
 
     private static long ringBytes(RingShape shape) {
-        return BitUtil.align((long) shape.slotBytes() + shape.dataBytes(), PAGE);
+        return BitUtil.align((long) shape.slotBytes() + shape.areaBytes(), PAGE);
     }
 
     /// The ring that member number `index` writes.

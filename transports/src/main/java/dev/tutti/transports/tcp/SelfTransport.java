@@ -13,7 +13,7 @@ final class SelfTransport extends RingTransport {
     private static final RingShape SHAPE = RingShape.of(1, 64 << 10);
 
     SelfTransport(int rank, Hosts hosts, TransportSettings settings) {
-        Ring ring = Ring.in(Arena.ofAuto().allocate(SHAPE.slotBytes() + SHAPE.dataBytes(), 64), SHAPE);
+        Ring ring = Ring.in(Arena.ofAuto().allocate(SHAPE.slotBytes() + SHAPE.areaBytes(), 64), SHAPE);
         super(rank, hosts, List.of(rank), settings.rendezvousOnly(), _ -> ring, _ -> ring);
     }
 

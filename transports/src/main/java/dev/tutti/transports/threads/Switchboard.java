@@ -45,7 +45,7 @@ final class Switchboard {
     private synchronized View dataArea(int pair) {
         View area = dataAreas[pair];
         if (area == null) {
-            area = View.wrap(arena.allocate(shape.dataBytes(), PAGE));
+            area = View.wrap(arena.allocate(shape.areaBytes(), PAGE));
             dataAreas[pair] = area;
         }
         return area;
