@@ -154,6 +154,7 @@ public final class Job implements AutoCloseable {
         var command = new ArrayList<String>();
         command.add(Installation.java());
         command.add("-XX:-UsePerfData"); // A killed JVM would leave its counters' file behind.
+        command.addAll(HugePages.options());
         command.addAll(Installation.cacheOptions(jvmOptions));
         command.addAll(jvmOptions);
         command.add("-Dtutti.transport=" + transport);
