@@ -61,6 +61,11 @@ public final class Compare implements Callable<Integer> {
             description = "The script that times a peer: SCRIPT mpich|openmpi shm|tcp RANKS COLLECTIVE MODE BYTES...")
     Path peers = launcher.resolveSibling("../shared/peers/run").normalize();
 
+    @Option(
+            names = "--let-cores-halt",
+            description = "Run no idle-priority loops. They keep a hypervisor from moving the cores between programs.")
+    boolean letCoresHalt;
+
     @Option(names = "--output", description = "A folder for grid.csv and grid.svg, rewritten after each round.")
     @Nullable
     Path output;
@@ -90,12 +95,10 @@ public final class Compare implements Callable<Integer> {
         Grid grid = new Grid();
         for (int round = 1; round <= rounds; round++) {
             for (String collective : collectives) {
-                for (String mode : modes) {
-                    System.err.println("round " + round + " of " + rounds + ": " + mode + " " + collective);
-                    race(grid, "shm", collective, mode, round);
-                    if (collective.equals("allreduce")) {
-                        race(grid, "tcp", collective, mode, round);
-                    }
+                System.err.println("round " + round + " of " + rounds + ": " + collective);
+                race(grid, "shm", collective, round);
+                if (collective.equals("allreduce")) {
+                    race(grid, "tcp", collective, round);
                 }
             }
             if (grid.cells().isEmpty()) {
@@ -119,7 +122,7 @@ public final class Compare implements Callable<Integer> {
         }
         requireAmong("--collectives", collectives, Benchmark.Collective.values());
         requireAmong("--modes", modes, Benchmark.Mode.values());
-        var _ = new Benchmark(Benchmark.Collective.BCAST, Benchmark.Mode.BLOCKING, Benchmark.Memory.HEAP, 0, sizes);
+        var _ = new Benchmark(Benchmark.Collective.BCAST, List.of(), Benchmark.Memory.HEAP, 0, sizes);
         boolean needsPeers = scenarios == null
                 || scenarios.isEmpty()
                 || scenarios.contains(Scenario.NEW_COUNTS)
@@ -142,7 +145,7 @@ public final class Compare implements Callable<Integer> {
     }
 
     /// Runs the peers and the setups that use `network` one right after another, in an order that changes by round.
-    private void race(Grid grid, String network, String collective, String mode, int round)
+    private void race(Grid grid, String network, String collective, int round)
             throws IOException, InterruptedException {
         List<Setup> entered = setups.stream()
                 .filter(setup -> setup.peerNetwork.equals(network))
@@ -166,27 +169,41 @@ public final class Compare implements Callable<Integer> {
         List<String> order = new ArrayList<>(commands.keySet());
         Collections.rotate(order, round);
         Map<String, Times> times = new HashMap<>();
-        for (String name : order) {
-            times.put(name, time(Objects.requireNonNull(commands.get(name)), collective, mode));
+        try (var _ = new WakefulCores(!letCoresHalt)) {
+            for (String name : order) {
+                // One JVM takes all forms, which spares it two warm-ups.
+                List<String> runs = PEERS.contains(name) ? modes : List.of(String.join(",", modes));
+                times.put(name, time(Objects.requireNonNull(commands.get(name)), collective, runs));
+            }
         }
         for (Setup setup : entered) {
-            for (long bytes : collective.equals("barrier") ? List.of(0L) : sizes) {
-                grid.add(
-                        new Grid.Cell(setup, collective, mode, ranks, bytes),
-                        new Grid.Round(
-                                Objects.requireNonNull(times.get(setup.toString()))
-                                        .micros(mode, bytes),
-                                Objects.requireNonNull(times.get("mpich")).micros(mode, bytes),
-                                Objects.requireNonNull(times.get("openmpi")).micros(mode, bytes)));
+            for (String mode : modes) {
+                for (long bytes : collective.equals("barrier") ? List.of(0L) : sizes) {
+                    grid.add(
+                            new Grid.Cell(setup, collective, mode, ranks, bytes),
+                            new Grid.Round(
+                                    micros(times, setup.toString(), mode, bytes),
+                                    micros(times, "mpich", mode, bytes),
+                                    micros(times, "openmpi", mode, bytes)));
+                }
             }
         }
     }
 
-    private Times time(List<String> start, String collective, String mode) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(start);
-        command.addAll(List.of(collective, mode));
-        sizes.forEach(bytes -> command.add(bytes.toString()));
-        return Times.of(command);
+    private static double micros(Map<String, Times> times, String name, String mode, long bytes) throws IOException {
+        return Objects.requireNonNull(times.get(name)).micros(mode, bytes);
+    }
+
+    private Times time(List<String> start, String collective, List<String> runs)
+            throws IOException, InterruptedException {
+        List<String> lines = new ArrayList<>();
+        for (String mode : runs) {
+            List<String> command = new ArrayList<>(start);
+            command.addAll(List.of(collective, mode));
+            sizes.forEach(bytes -> command.add(bytes.toString()));
+            lines.addAll(Times.of(command).lines());
+        }
+        return new Times(start, lines);
     }
 
     private void compareScenarios(List<Scenario> chosen) throws IOException, InterruptedException {
@@ -194,7 +211,9 @@ public final class Compare implements Callable<Integer> {
         for (int round = 1; round <= rounds; round++) {
             for (Scenario scenario : chosen.isEmpty() ? List.of(Scenario.values()) : chosen) {
                 System.err.println("round " + round + " of " + rounds + ": " + scenario);
-                report.measure(scenario, round);
+                try (var _ = new WakefulCores(!letCoresHalt && scenario != Scenario.START_UP)) {
+                    report.measure(scenario, round);
+                }
             }
             if (output != null) {
                 Files.writeString(Files.createDirectories(output).resolve("scenarios.csv"), report.toCsv());

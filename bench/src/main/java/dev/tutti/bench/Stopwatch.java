@@ -1,6 +1,7 @@
 package dev.tutti.bench;
 
 import dev.tutti.Communicator;
+import dev.tutti.cli.bench.JitWindow;
 import dev.tutti.core.Op;
 import java.util.Arrays;
 
@@ -8,13 +9,14 @@ import java.util.Arrays;
 final class Stopwatch {
     private static final int SAMPLES = 11;
     private static final double BATCH_SECONDS = 0.02;
-    private static final double WARM_UP_SECONDS = 0.6;
+    private static final double WINDOW_SECONDS = 0.35;
+    private static final int MOST_WINDOWS = 16;
 
     private Stopwatch() {}
 
     /// For each of the `ways`, the median over its batches of the slowest rank's microseconds for one run.
     static double[] medianMicros(Communicator comm, Runnable... ways) {
-        long[] repeats = Arrays.stream(ways).mapToLong(way -> warmUp(comm, way)).toArray();
+        long[] repeats = warmUp(comm, ways);
         double[][] samples = new double[ways.length][SAMPLES];
         for (int sample = 0; sample < SAMPLES; sample++) {
             for (int way = 0; way < ways.length; way++) {
@@ -29,13 +31,22 @@ final class Stopwatch {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
-    /// Returns how many runs make a batch.
-    private static long warmUp(Communicator comm, Runnable way) {
-        long repeats = 1;
-        for (double total = 0; total < WARM_UP_SECONDS; ) {
-            double batch = seconds(comm, way, repeats);
-            total += batch;
-            repeats *= batch < BATCH_SECONDS ? 2 : 1;
+    /// Runs the ways in turns until the JIT is quiet, and returns how many runs of each make a batch.
+    private static long[] warmUp(Communicator comm, Runnable[] ways) {
+        long[] repeats = new long[ways.length];
+        Arrays.fill(repeats, 1);
+        boolean quiet = false;
+        for (int window = 0; window < MOST_WINDOWS && !quiet; window++) {
+            JitWindow jit = new JitWindow();
+            double total = 0;
+            while (total < WINDOW_SECONDS) {
+                for (int way = 0; way < ways.length; way++) {
+                    double batch = seconds(comm, ways[way], repeats[way]);
+                    total += batch;
+                    repeats[way] += batch < BATCH_SECONDS ? repeats[way] / 2 + 1 : 0;
+                }
+            }
+            quiet = jit.wasQuiet(comm, total);
         }
         return repeats;
     }

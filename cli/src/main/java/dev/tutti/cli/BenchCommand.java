@@ -41,8 +41,13 @@ final class BenchCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "COLLECTIVE", description = "${COMPLETION-CANDIDATES}.")
     Benchmark.Collective collective = Benchmark.Collective.BARRIER;
 
-    @Parameters(index = "1", paramLabel = "MODE", description = "${COMPLETION-CANDIDATES}.")
-    Benchmark.Mode mode = Benchmark.Mode.BLOCKING;
+    @Parameters(
+            index = "1",
+            arity = "1",
+            split = ",",
+            paramLabel = "MODE",
+            description = "${COMPLETION-CANDIDATES}; or several, with commas between.")
+    List<Benchmark.Mode> modes = new ArrayList<>();
 
     @Parameters(
             index = "2..*",
@@ -53,7 +58,7 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        var benchmark = new Benchmark(collective, mode, memory, maxWarmup, sizes);
+        var benchmark = new Benchmark(collective, modes, memory, maxWarmup, sizes);
         benchmark.requireFits(options.ranks);
         try (Job job = options.newJob()) {
             Preflight.check(options.allJvmOptions(), true);

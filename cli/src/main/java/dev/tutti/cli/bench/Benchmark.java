@@ -6,12 +6,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /// What to time, and the program that the ranks run to time it.
 ///
 /// @param maxWarmup the longest that a size waits for the JIT, in seconds
 /// @param sizes in bytes; a barrier is timed once, whatever they are
-public record Benchmark(Collective collective, Mode mode, Memory memory, double maxWarmup, List<Long> sizes) {
+public record Benchmark(Collective collective, List<Mode> modes, Memory memory, double maxWarmup, List<Long> sizes) {
     private static final long MAX_BYTES = 1L << 30;
     private static final long MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
@@ -77,6 +78,7 @@ public record Benchmark(Collective collective, Mode mode, Memory memory, double 
         if (!(maxWarmup >= 0)) {
             throw new IllegalArgumentException("--max-warmup must be at least 0, not " + maxWarmup);
         }
+        modes = List.copyOf(modes);
         sizes = collective == Collective.BARRIER ? List.of(0L) : List.copyOf(sizes);
     }
 
@@ -93,8 +95,9 @@ public record Benchmark(Collective collective, Mode mode, Memory memory, double 
 
     /// Returns the arguments from which [#main] rebuilds this benchmark.
     public List<String> toArguments() {
+        String forms = modes.stream().map(Mode::name).collect(Collectors.joining(","));
         var arguments =
-                new ArrayList<>(List.of(collective.name(), mode.name(), memory.name(), Double.toString(maxWarmup)));
+                new ArrayList<>(List.of(collective.name(), forms, memory.name(), Double.toString(maxWarmup)));
         sizes.forEach(bytes -> arguments.add(bytes.toString()));
         return arguments;
     }
@@ -103,17 +106,17 @@ public record Benchmark(Collective collective, Mode mode, Memory memory, double 
     public static void main(String[] args) {
         var benchmark = new Benchmark(
                 Collective.valueOf(args[0]),
-                Mode.valueOf(args[1]),
+                Arrays.stream(args[1].split(",", -1)).map(Mode::valueOf).toList(),
                 Memory.valueOf(args[2]),
                 Double.parseDouble(args[3]),
                 Arrays.stream(args).skip(4).map(Long::valueOf).toList());
-        Tutti.run(benchmark::run);
+        Tutti.run(comm -> benchmark.modes.forEach(mode -> benchmark.run(comm, mode)));
     }
 
-    private void run(Communicator comm) {
+    private void run(Communicator comm, Mode mode) {
         for (long bytes : sizes) {
             double micros;
-            try (var workload = new Workload(comm, this, bytes / Double.BYTES)) {
+            try (var workload = new Workload(comm, collective, mode, memory, bytes / Double.BYTES)) {
                 workload.verify();
                 micros = new Timing(comm, workload).medianMicros(maxWarmup);
             }

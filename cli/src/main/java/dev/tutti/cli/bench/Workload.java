@@ -21,14 +21,14 @@ final class Workload implements AutoCloseable {
     private final Buf out;
     private final Plan[] plansByRoot;
 
-    Workload(Communicator comm, Benchmark benchmark, long count) {
+    Workload(Communicator comm, Collective collective, Mode mode, Benchmark.Memory memory, long count) {
         this.comm = comm;
+        this.collective = collective;
+        this.mode = mode;
         this.count = count;
-        collective = benchmark.collective();
-        mode = benchmark.mode();
         roots = collective == Collective.BCAST || collective == Collective.REDUCE ? comm.size() : 1;
-        input = Doubles.allocate(comm, benchmark.memory(), count * collective.inputBlocks(comm.size()));
-        output = Doubles.allocate(comm, benchmark.memory(), count * collective.outputBlocks(comm.size()));
+        input = Doubles.allocate(comm, memory, count * collective.inputBlocks(comm.size()));
+        output = Doubles.allocate(comm, memory, count * collective.outputBlocks(comm.size()));
         input.fill(i -> input(comm.rank(), i));
         in = input.view();
         out = output.view();

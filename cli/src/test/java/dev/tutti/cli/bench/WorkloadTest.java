@@ -21,9 +21,9 @@ class WorkloadTest {
         Tutti.run(3, comm -> {
             for (Collective collective : Collective.values()) {
                 for (Mode mode : Mode.values()) {
-                    var benchmark = new Benchmark(collective, mode, memory, 0, List.of(0L, 40_000L));
+                    var benchmark = new Benchmark(collective, List.of(mode), memory, 0, List.of(0L, 40_000L));
                     for (long bytes : benchmark.sizes()) {
-                        try (var workload = new Workload(comm, benchmark, bytes / Double.BYTES)) {
+                        try (var workload = new Workload(comm, collective, mode, memory, bytes / Double.BYTES)) {
                             assertDoesNotThrow(workload::verify, benchmark::toString);
                         }
                     }
