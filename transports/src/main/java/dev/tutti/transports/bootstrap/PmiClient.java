@@ -15,6 +15,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /// Speaks version 1 of MPI's process management interface, as Hydra and Slurm's `pmi2` plugin serve it.
 ///
@@ -44,6 +48,7 @@ final class PmiClient {
     private final Duration timeout;
     private String store = "";
 
+    /// @param in a stream whose reads end when their thread is interrupted
     /// @param server says where the streams lead, for messages
     PmiClient(InputStream in, OutputStream out, String server, Duration timeout) {
         this.in = new BufferedInputStream(in);
@@ -172,14 +177,7 @@ final class PmiClient {
         Deadline deadline = new Deadline(timeout);
         StringBuilder line = new StringBuilder();
         while (line.length() <= LONGEST_REPLY) {
-            // A read from an inherited descriptor has no timeout, so it must not begin before it can end.
-            while (in.available() == 0) {
-                if (deadline.hasPassed()) {
-                    throw new SocketTimeoutException("no answer within " + deadline);
-                }
-                deadline.pause();
-            }
-            int next = in.read();
+            int next = in.available() > 0 ? in.read() : awaitByte(deadline);
             if (next == '\n') {
                 return line.toString();
             }
@@ -189,6 +187,32 @@ final class PmiClient {
             line.append((char) next);
         }
         throw new ProtocolException("a reply of more than " + LONGEST_REPLY + " bytes");
+    }
+
+    /// Only a read tells that a connection has been closed, and one from an inherited descriptor has no timeout. So
+    /// another thread reads, and is interrupted when the time is up.
+    private int awaitByte(Deadline deadline) throws IOException {
+        if (deadline.hasPassed()) {
+            throw silence(deadline);
+        }
+        FutureTask<Integer> read = new FutureTask<>(in::read);
+        Thread reader = Thread.ofPlatform().daemon().name("tutti-pmi").start(read);
+        try {
+            return read.get(deadline.millisLeft(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (TimeoutException _) {
+            throw silence(deadline);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new TuttiException("interrupted while joining the job", e);
+        } finally {
+            reader.interrupt();
+        }
+    }
+
+    private static SocketTimeoutException silence(Deadline deadline) {
+        return new SocketTimeoutException("no answer within " + deadline);
     }
 
     private TuttiException failure(IOException cause) {

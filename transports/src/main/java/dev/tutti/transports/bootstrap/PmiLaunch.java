@@ -5,12 +5,12 @@ import dev.tutti.core.transport.Transport;
 import dev.tutti.transports.bootstrap.PmiClient.Seat;
 import dev.tutti.transports.tcp.Sockets;
 import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -34,8 +34,7 @@ final class PmiLaunch {
         FileDescriptor socket = inherited(number);
         String server = "the launcher's PMI_FD " + number;
         return join(
-                new PmiClient(
-                        new FileInputStream(socket), new FileOutputStream(socket), server, settings.joinTimeout()),
+                new PmiClient(new InheritedInput(socket), new FileOutputStream(socket), server, settings.joinTimeout()),
                 seat,
                 settings);
     }
@@ -44,7 +43,9 @@ final class PmiLaunch {
         HostAndPort address = environment.address("PMI_PORT");
         int id = environment.number("PMI_ID", 0, Integer.MAX_VALUE);
         String server = "the launcher's PMI_PORT " + address;
-        try (Socket socket = new Socket()) {
+        // The socket of a channel, since its reads can be interrupted.
+        try (SocketChannel channel = SocketChannel.open()) {
+            Socket socket = channel.socket();
             socket.setTcpNoDelay(true);
             socket.connect(
                     new InetSocketAddress(address.host(), address.port()),

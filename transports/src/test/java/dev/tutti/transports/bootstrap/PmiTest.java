@@ -10,14 +10,22 @@ import dev.tutti.transports.LoopbackJob;
 import dev.tutti.transports.bootstrap.PmiClient.Seat;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -82,6 +90,43 @@ class PmiTest {
                         TuttiException.class, () -> PmiFuzzer.join(lines(PmiFuzzer.DIALOGUE.subList(0, 8))))
                 .getMessage();
         assertTrue(message.contains("not all 2 ranks joined"), message);
+    }
+
+    @Test
+    @Timeout(30)
+    void aLauncherThatHangsUpIsNoticedAtOnce() throws IOException {
+        try (ServerSocket launcher = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Socket own = new Socket(launcher.getInetAddress(), launcher.getLocalPort());
+                Socket accepted = launcher.accept()) {
+            accepted.shutdownOutput();
+            PmiClient client = new PmiClient(own.getInputStream(), own.getOutputStream(), "a test", Duration.ofDays(1));
+            String message = assertThrows(TuttiException.class, () -> client.introduce(0))
+                    .getMessage();
+            assertTrue(message.endsWith("it closed the connection"), message);
+        }
+    }
+
+    /// A named pipe stands for the socket, whose descriptor a test cannot get.
+    @Test
+    @Timeout(30)
+    @EnabledOnOs(OS.LINUX)
+    void aReadOfADescriptorEndsWithTheTimeAndLeavesItOpen(@TempDir Path directory) throws Exception {
+        String path = directory.resolve("pipe").toString();
+        assertEquals(0, new ProcessBuilder("mkfifo", path).start().waitFor());
+        try (RandomAccessFile pipe = new RandomAccessFile(path, "rw")) {
+            PmiClient client = new PmiClient(
+                    new InheritedInput(pipe.getFD()), OutputStream.nullOutputStream(), "a test", Duration.ofMillis(50));
+            String message = assertThrows(TuttiException.class, () -> client.introduce(0))
+                    .getMessage();
+            assertTrue(message.endsWith("no answer within 50 ms"), message);
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getName().equals("tutti-pmi")) {
+                    thread.join();
+                }
+            }
+            pipe.write(7);
+            assertEquals(7, pipe.read());
+        }
     }
 
     @Test
