@@ -110,7 +110,8 @@ public final class Options {
         return with(Setting.JOIN_TIMEOUT, timeout);
     }
 
-    /// Sets how long a rank may give no sign of life before it counts as dead. `tutti.failureTimeout`.
+    /// Sets the time within which a rank that gives no sign of life is reported dead. A pause of up to three quarters
+    /// of it is always safe. `tutti.failureTimeout`.
     public Options withFailureTimeout(Duration timeout) {
         return with(Setting.FAILURE_TIMEOUT, timeout);
     }

@@ -411,8 +411,10 @@ public final class Engine {
     }
 
     String activity() {
-        Stream<Operation> operations = Stream.concat(
-                calls.table.select(execution -> execution.running).stream(), mailboxes.pending().stream());
+        Stream<Execution> running = IntStream.range(0, calls.table.capacityUsed())
+                .mapToObj(calls.table::get)
+                .filter(execution -> execution.running);
+        Stream<Operation> operations = Stream.concat(running, mailboxes.pending().stream());
         List<String> pending = Stream.concat(rollCalls.activities(), operations.map(Operation::describe))
                 .limit(ACTIVITIES_NAMED + 1)
                 .toList();

@@ -137,7 +137,12 @@ final class Groups {
             return;
         }
         context.closed = true;
-        for (Execution unstarted : engine.calls.unstarted()) {
+        // Plans are many, so theirs is no search: the rounds are alike, and leaving reports whatever else is left.
+        List<Execution> waiting = context.madeBy == Context.NO_PLAN
+                ? engine.calls.unstarted()
+                : Stream.ofNullable(engine.calls.table.find(context.id, context.nextCall))
+                        .toList();
+        for (Execution unstarted : waiting) {
             if (unstarted.contextId == context.id && !unstarted.early.isEmpty()) {
                 engine.inquiries.dispute(context, unstarted.early.first());
                 engine.calls.dropWaiting(unstarted);
@@ -164,7 +169,8 @@ final class Groups {
 
     private <T> void remember(SequencedMap<Long, T> recent, long id, T value) {
         recent.put(id, value);
-        if (recent.size() > remembered) {
+        // Leaving closes everything at once, and must hear of its failures.
+        if (recent.size() > remembered && !engine.membership.isLeaving()) {
             recent.pollFirstEntry();
         }
     }
@@ -209,7 +215,7 @@ final class Groups {
     }
 
     private void failUnheld(long id, Failure failure) {
-        anyFailure = true;
+        keepIfFirst(failure);
         remember(failedUnheld, id, failure);
         dropMessages(id);
     }
@@ -307,11 +313,15 @@ final class Groups {
         keepUntilHeard(failure);
     }
 
-    /// Reports a message that nobody took, in a context that both ends have forgotten. After a failure that is no sign
-    /// of a mistake, since failed calls leave messages behind.
+    /// Reports a message that nobody took, in a context that both ends have forgotten.
     void mismatchInForgotten(String message) {
+        keepIfFirst(new Failure(Failure.Kind.MISMATCH, engine.rank, message, null));
+    }
+
+    /// Keeps a failure that may be the echo of an earlier one, unless there has been one.
+    private void keepIfFirst(Failure failure) {
         if (!anyFailure) {
-            keepUntilHeard(new Failure(Failure.Kind.MISMATCH, engine.rank, message, null));
+            keepUntilHeard(failure);
         }
     }
 

@@ -130,7 +130,7 @@ final class Inquiries {
     private Answer answerIfClosed(Query lineage) {
         Context communicator = engine.groups.find(lineage.communicator());
         Standing standing = communicator != null && communicator.closed ? Standing.CLOSED : Standing.RUNNING;
-        return new Answer(isGone(lineage) ? Standing.FINISHED : standing, null, 0, "");
+        return new Answer(isGone(lineage) ? Standing.FINISHED : standing, null, 0, engine.activity());
     }
 
     /// Whether a context that this rank does not hold will never be made here.
@@ -177,7 +177,9 @@ final class Inquiries {
         }
         if (about.ordinal == POINT) {
             Context communicator = engine.groups.find(about.context);
-            if (communicator != null && answer.standing() != Standing.RUNNING) {
+            if (communicator != null && answer.standing() == Standing.RUNNING) {
+                engine.mailboxes.noteActivity(peer, answer.instead());
+            } else if (communicator != null) {
                 engine.mailboxes.onClosed(communicator.group, peer, answer.standing() == Standing.FINISHED);
             }
             return;

@@ -5,10 +5,12 @@ import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Header;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -29,6 +31,9 @@ final class Mailboxes {
     private final Engine engine;
     private final Long2ObjectHashMap<Mailbox> byContext = new Long2ObjectHashMap<>();
     private final Set<PointCall> pending = new LinkedHashSet<>();
+    /// What each peer was doing when it was last asked, for the log.
+    private final Map<Integer, String> activities = new HashMap<>();
+
     private final Header address = new Header();
 
     Mailboxes(Engine engine) {
@@ -240,16 +245,24 @@ final class Mailboxes {
             if (!stall.logged && now - stall.since >= slowNanos) {
                 stall.logged = true;
                 Watch.log(group.describe(engine.rank) + " has waited " + (now - stall.since) / 1_000_000 + " ms for "
-                        + call.describe());
+                        + call.describe()
+                        + (activities.containsKey(call.peer)
+                                ? "; " + group.describe(call.peer) + " is " + activities.get(call.peer)
+                                : ""));
             }
         }
+    }
+
+    void noteActivity(int jobRank, String activity) {
+        activities.put(jobRank, activity);
     }
 
     /// Takes the answer of a peer that has closed `group`. One that has `forgotten` it no longer refuses its messages.
     void onClosed(Group group, int jobRank, boolean forgotten) {
         boolean news = !group.closedBy.get(jobRank);
         group.closedBy.set(jobRank);
-        List<PointCall> calls = pending.stream().filter(call -> call.group() == group).toList();
+        List<PointCall> calls =
+                pending.stream().filter(call -> call.group() == group).toList();
         for (PointCall call : calls) {
             if (forgotten && call.sends() && call.peer == jobRank) {
                 unreceived(group, engine.rank, jobRank, call.tag);

@@ -1,5 +1,7 @@
 package dev.tutti.core.engine;
 
+import dev.tutti.core.Buf;
+import dev.tutti.core.memory.View;
 import dev.tutti.core.transport.Header;
 import java.io.IOException;
 import java.util.Arrays;
@@ -16,6 +18,9 @@ final class Membership {
     private final @Nullable Failure[] deaths;
     private final BitSet left = new BitSet();
     private final BitSet gone = new BitSet();
+    /// The dead ranks for which there has been no room for the news. One may be alive, and waiting for this rank.
+    private final BitSet untold = new BitSet();
+
     private boolean leaving;
     private boolean saidBye;
 
@@ -80,7 +85,7 @@ final class Membership {
         byte[] payload = Payloads.encode(death::write);
         Header header = new Header().set(Kinds.DEAD, 0, 0, 0, 0);
         for (int peer = 0; peer < deaths.length; peer++) {
-            if (peer != engine.rank && !gone.get(peer)) {
+            if (peer != engine.rank && peer != victim && !gone.get(peer)) {
                 engine.outbox.sendBytes(peer, header, payload);
             }
         }
@@ -90,8 +95,19 @@ final class Membership {
         } else {
             engine.dead[victim] = true;
             engine.outbox.shut(victim);
+            untold.set(victim, !gone.get(victim));
+            tellTheExpelled();
             left.set(victim);
             gone.set(victim);
+        }
+    }
+
+    /// Tells the ranks that have been declared dead, as far as there is room.
+    void tellTheExpelled() {
+        for (int victim = untold.nextSetBit(0); victim >= 0; victim = untold.nextSetBit(victim + 1)) {
+            byte[] payload = Payloads.encode(Objects.requireNonNull(deaths[victim])::write);
+            Header header = new Header().set(Kinds.DEAD, 0, 0, 0, 0);
+            untold.set(victim, !engine.transport().send(victim, header, View.of(Buf.of(payload)), 0, payload.length));
         }
     }
 

@@ -34,6 +34,7 @@ final class Watch {
             }
         }
         engine.mailboxes.look(now, slowNanos);
+        engine.membership.tellTheExpelled();
         table.trim();
         engine.arrivals.trim();
     }

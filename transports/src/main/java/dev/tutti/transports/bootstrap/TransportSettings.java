@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// @param ringBytes the payload that fits between one pair of ranks, or 0 to choose by the number of ranks
 /// @param rendezvousOnly whether every send waits for its receive
 /// @param joinTimeout how long to wait for the other ranks to start
-/// @param failureTimeout how long a rank may give no sign of life
+/// @param failureTimeout the time within which a rank that gives no sign of life is reported dead
 /// @param layout hosts to pretend that the ranks are on, in place of the real ones
 /// @param tcp where ranks listen, and whether those of one host use TCP too
 public record TransportSettings(
@@ -42,6 +42,12 @@ public record TransportSettings(
     public TransportSettings with(TcpSettings other) {
         return new TransportSettings(
                 shmDirectory, ringBytes, rendezvousOnly, joinTimeout, failureTimeout, layout, other);
+    }
+
+    /// How long a rank may give no sign of life. The rest of the failure timeout is for noticing, and for the news to
+    /// reach the calls.
+    public Duration longestSilence() {
+        return failureTimeout.minusNanos(Math.min(failureTimeout.toNanos() / 12, 500_000_000));
     }
 
     private static Path defaultDirectory() {

@@ -47,7 +47,7 @@ public final class ShmTransport extends RingTransport {
         this.job = job;
         this.arena = arena;
         this.rooms = rooms;
-        watchdog = new Watchdog(this, rooms[rank], byRank, job, settings.failureTimeout());
+        watchdog = new Watchdog(this, rooms[rank], byRank, job, settings.longestSilence());
     }
 
     /// Waits for the other members of `job`, and returns the transport of `rank`, which reaches those members only.

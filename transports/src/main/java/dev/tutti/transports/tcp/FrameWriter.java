@@ -27,7 +27,6 @@ final class FrameWriter {
     private int start;
     private int end;
     private boolean broken;
-    private boolean wroteSinceBeat;
 
     FrameWriter(Windows windows) {
         this.windows = windows;
@@ -81,7 +80,6 @@ final class FrameWriter {
         pieces[2] = trailer.clear().limit(size - Frames.HEADER_BYTES - bytes);
         try {
             int written = (int) open.write(pieces, 0, pieces.length);
-            wroteSinceBeat = true;
             if (written < size) {
                 keepRest(written, payload, offset, bytes);
             }
@@ -134,7 +132,6 @@ final class FrameWriter {
         }
         try {
             start += open.write(buffer.limit(end).position(start));
-            wroteSinceBeat = true;
         } catch (IOException e) {
             abandon();
         }
@@ -150,12 +147,11 @@ final class FrameWriter {
         return end == 0;
     }
 
-    /// Makes sure that the peer has been sent something since the last beat, if it has room for that.
+    /// Sends a sign of life, unless the socket is full of earlier ones.
     synchronized void beat() {
-        if (flush() && !wroteSinceBeat) {
+        if (flush()) {
             send(HEARTBEAT, View.EMPTY, 0, 0);
         }
-        wroteSinceBeat = false;
     }
 
     /// Drops what is waiting and all later frames.

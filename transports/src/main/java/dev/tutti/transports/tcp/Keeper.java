@@ -152,7 +152,7 @@ final class Keeper implements Reception.Host {
 
     private void pursue(Call call) {
         call.dial.onTime(clock);
-        long limit = (joined ? settings.failureTimeout() : settings.joinTimeout()).toNanos();
+        long limit = (joined ? settings.longestSilence() : settings.joinTimeout()).toNanos();
         // A rank opens its outer addresses only after the exchange of cards, and may have paused just then.
         boolean refused = call.dial.isRefused() && (job.allListening() || clock > limit);
         if (refused || clock - call.since > limit) {

@@ -60,9 +60,9 @@ final class Poller {
     private volatile @Nullable String selfLost;
     private volatile boolean hasNews;
 
-    Poller(int rank, Duration failureTimeout, Windows windows) {
+    Poller(int rank, Duration longestSilence, Windows windows) {
         this.rank = rank;
-        failureNanos = failureTimeout.toNanos();
+        failureNanos = longestSilence.toNanos();
         this.windows = windows;
     }
 
@@ -145,10 +145,11 @@ final class Poller {
     }
 
     private void lose(Source source, FrameSink sink, String why) {
+        sources.remove(source);
+        // Before the connection ends, so that a peer that was only slow reads that it is the one that is out.
+        sink.onPeerLost(source.link.peer, why);
         source.link.writer.abandon();
         Sockets.close(source.channel);
-        sources.remove(source);
-        sink.onPeerLost(source.link.peer, why);
     }
 
     private int takeNews(FrameSink sink) throws IOException {

@@ -62,7 +62,7 @@ public final class TcpTransport implements Transport {
     public static TcpTransport join(
             TcpJob job, List<ServerSocketChannel> listeners, Supplier<Transport> joinNear, TransportSettings settings) {
         Windows windows = new Windows();
-        Poller poller = new Poller(job.rank(), settings.failureTimeout(), windows);
+        Poller poller = new Poller(job.rank(), settings.longestSilence(), windows);
         Keeper keeper;
         try {
             keeper = new Keeper(job, settings, listeners, windows, poller);

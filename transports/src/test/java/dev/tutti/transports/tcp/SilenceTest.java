@@ -31,7 +31,7 @@ class SilenceTest {
                             job,
                             List.of(),
                             () -> null,
-                            LoopbackJob.withTimeouts(Duration.ofSeconds(60), Duration.ofMillis(200))),
+                            LoopbackJob.withTimeouts(Duration.ofSeconds(60), Duration.ofMillis(240))),
                     work -> new Thread(work).start());
             try (SocketChannel connection = peer.accept()) {
                 Handshake handshake = new Handshake(connection, new SecureRandom());
@@ -44,7 +44,7 @@ class SilenceTest {
                         transport.poll(heard);
                         Thread.sleep(5);
                     }
-                    assertEquals(List.of("has given no sign of life for 200 ms"), heard.losses);
+                    assertEquals(List.of("has given no sign of life for 220 ms"), heard.losses);
                 }
             }
         }
