@@ -58,7 +58,8 @@ class ClosedContextsTest {
     @ParameterizedTest
     @EnumSource
     void soItDoesHoweverTheCommunicatorWasMade(Birth birth) {
-        simulate(2, world -> afterRankOneClosed(world, birth.child.apply(world), 2, comm -> assertNamed(comm::barrier)));
+        simulate(
+                2, world -> afterRankOneClosed(world, birth.child.apply(world), 2, comm -> assertNamed(comm::barrier)));
     }
 
     @ParameterizedTest
@@ -96,11 +97,16 @@ class ClosedContextsTest {
 
     @Test
     void aLongSendNamesThePeer() {
-        simulate(2, world -> afterRankOneClosed(world, world.dup(), 2, comm -> {
-            String message = assertThrows(MismatchException.class, () -> comm.send(Buf.of(new int[1 << 20]), 1, 5))
-                    .getMessage();
-            assertTrue(message.startsWith("rank 1 closed communicator world.dup without receiving"), message);
-        }));
+        simulate(2, world -> {
+            afterRankOneClosed(world, world.dup(), 2, comm -> {
+                String message = assertThrows(MismatchException.class, () -> comm.send(Buf.of(new int[1 << 20]), 1, 5))
+                        .getMessage();
+                assertTrue(message.startsWith("rank 1 closed communicator world.dup without receiving"), message);
+            });
+            if (world.rank() == 1) {
+                assertThrows(MismatchException.class, Insides.jobOf(world)::close);
+            }
+        });
     }
 
     @Test
@@ -139,13 +145,33 @@ class ClosedContextsTest {
             simulate(2, world -> {
                 afterRankOneClosed(world, world.dup(), 2, send.andThen(Communicator::close));
                 churn(world, closesOfSender);
-                if (world.rank() == 0) {
+                if (world.rank() == 0 || closesOfSender == 0) {
                     String message = assertThrows(MismatchException.class, Insides.jobOf(world)::close)
                             .getMessage();
                     assertTrue(message.contains("rank 1 left the job without"), message);
                 }
             });
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRankThatFinishedFirstHearsAsItLeaves(boolean closed) {
+        simulate(2, world -> {
+            Communicator comm = world.dup();
+            Communicator alone = world.split(world.rank(), 0);
+            if (world.rank() == 0) {
+                comm.bcast(1, 0);
+                if (closed) {
+                    comm.close();
+                    churn(alone, 2);
+                }
+                assertThrows(AbortedException.class, Insides.jobOf(world)::close);
+            } else {
+                Simulation.compute(world, Duration.ofSeconds(1));
+                comm.abort("planted");
+            }
+        });
     }
 
     @Test

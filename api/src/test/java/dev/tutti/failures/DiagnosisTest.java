@@ -60,6 +60,24 @@ class DiagnosisTest {
     }
 
     @Test
+    void aSlowReceiveIsLoggedWithWhatItsSenderIsIn() {
+        List<String> log = logOf(world -> {
+            Request barrier = world.ibarrier();
+            if (world.rank() == 0) {
+                world.recv(Buf.of(new int[1]), 1, 7);
+            } else if (world.rank() == 1) {
+                Simulation.compute(world, Duration.ofSeconds(30));
+                world.send(Buf.of(new int[1]), 0, 7);
+            }
+            barrier.await();
+        });
+        assertEquals(1, log.size(), log::toString);
+        assertTrue(
+                log.getFirst().endsWith("with tag 7 on communicator world; rank 1 is in no call, after barrier()"),
+                log::toString);
+    }
+
+    @Test
     void aSlowShrinkIsLogged() {
         List<String> log = logOf(world -> {
             Simulation.compute(world, Duration.ofSeconds(world.rank() == 2 ? 30 : 0));

@@ -52,6 +52,8 @@ final class DrawnProgram {
     final int faultyStep;
     final boolean strict;
     final boolean shrinks;
+    /// Whether a rank remembers only one closed plan.
+    final boolean forgetful;
     /// The longest that a rank computes between two calls.
     final Duration pause;
 
@@ -75,6 +77,7 @@ final class DrawnProgram {
         pause = Duration.ofNanos(oneOf(List.of(0L, 20_000L, 20_000L, 300_000_000L, 5_000_000_000L)));
         steps = IntStream.range(0, length).mapToObj(this::drawStep).toList();
         mistake = drawMistake(steps.get(faultyStep));
+        forgetful = random.nextInt(4) == 0;
         simulation = drawSimulation();
     }
 
@@ -152,6 +155,7 @@ final class DrawnProgram {
                 .withCatalogue(Algorithms.CATALOGUE)
                 .withSlowCall(Duration.ofDays(1))
                 .withStrictChecking(strict)
+                .withClosedContexts(forgetful ? 1 : 256)
                 .withBackgroundProgress(random.nextInt(4) > 0)
                 .withEarlyBytes(oneOf(List.of(0L, 20_000L, 1L << 24, 1L << 24)))
                 .withLayout(Hosts.blocked(ranks, oneOf(List.of(1, 1, 2, 3))));
@@ -174,7 +178,8 @@ final class DrawnProgram {
     @Override
     public String toString() {
         return "program " + seed + ": " + fault + " on rank " + culprit + " at step " + faultyStep + " of "
-                + steps.size() + (strict ? ", strict" : "") + ", " + simulation + "\n  right: " + steps.get(faultyStep)
+                + steps.size() + (strict ? ", strict" : "") + (forgetful ? ", forgetful" : "") + ", " + simulation
+                + "\n  right: " + steps.get(faultyStep)
                 + "\n  wrong: " + mistake;
     }
 }

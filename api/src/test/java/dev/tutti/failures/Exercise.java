@@ -75,6 +75,10 @@ record Exercise(Collective collective, int count, int root, Op op, BufType type,
             assertArrayEquals(expected, result, () -> "rank " + rank + " of " + size + " in " + Exercise.this);
         }
 
+        boolean isUnwritten() {
+            return Arrays.stream(result).allMatch(element -> element == -1);
+        }
+
         private int[] own(int from) {
             return values(from, 0, from);
         }

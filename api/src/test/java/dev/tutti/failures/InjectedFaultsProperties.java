@@ -9,6 +9,7 @@ import dev.tutti.Tutti;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.RankFailedException;
+import dev.tutti.core.TuttiException;
 import dev.tutti.failures.DrawnProgram.Fault;
 import dev.tutti.failures.Performance.Caught;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ class InjectedFaultsProperties {
         }
         assertReported(program, all);
         if (program.shrinks) {
-            assertAgreed(program, living);
+            assertAgreed(program, living, all.get(program.culprit));
         }
     }
 
@@ -77,83 +78,90 @@ class InjectedFaultsProperties {
 
     private static void assertJustified(DrawnProgram program, List<Performance> all, int rank, Caught caught) {
         String alarm = "false alarm on rank " + rank + ": " + caught;
+        TuttiException exception = caught.exception();
         assertTrue(tookEffect(program, all), alarm);
+        assertTrue(mayFail(program, all, rank, caught.communicator()), alarm);
         if (program.fault.isDeath()) {
-            // Even a communicator without the culprit fails if some of its ranks never got it.
             assertEquals(
                     program.culprit,
-                    assertInstanceOf(RankFailedException.class, caught.exception(), alarm)
+                    assertInstanceOf(RankFailedException.class, exception, alarm)
                             .rank(),
                     alarm);
-            assertTrue(holdsCulprit(program, rank, caught) || lacksHalf(program, all, rank), alarm);
+            assertTrue(program.fault != Fault.THROWS || exception.getMessage().contains("planted"), alarm);
         } else if (program.fault == Fault.LEAVES) {
-            assertTrue(holdsCulprit(program, rank, caught) || lacksHalf(program, all, rank), alarm);
             assertTrue(
-                    caught.exception()
-                            .getMessage()
-                            .matches(".*(rank %d\\b|\\(%<d of the job).*".formatted(program.culprit)),
+                    exception.getMessage().matches(".*(rank %d\\b|\\(%<d of the job).*".formatted(program.culprit)),
                     alarm);
+        } else if (program.fault.isMismatch()) {
+            assertInstanceOf(MismatchException.class, exception, alarm);
         } else {
-            assertTrue(
-                    lacksHalf(program, all, rank)
-                            || all.stream().anyMatch(InjectedFaultsProperties::failedToSetUp)
-                            || (concerned(program).contains(rank)
-                                    && List.of(program.mistake.communicator(), Performance.ELSEWHERE)
-                                            .contains(caught.communicator())),
+            assertEquals(
+                    program.culprit,
+                    assertInstanceOf(AbortedException.class, exception, alarm).rank(),
                     alarm);
-            if (program.fault.isMismatch()) {
-                assertInstanceOf(MismatchException.class, caught.exception(), alarm);
-            } else {
-                assertEquals(
-                        program.culprit,
-                        assertInstanceOf(AbortedException.class, caught.exception(), alarm)
-                                .rank(),
-                        alarm);
-                assertTrue(caught.exception().getMessage().contains("planted"), alarm);
-            }
+            assertTrue(exception.getMessage().contains("planted"), alarm);
         }
     }
 
-    private static boolean holdsCulprit(DrawnProgram program, int rank, Caught caught) {
-        return program.members(caught.communicator(), rank).contains(program.culprit);
-    }
-
-    private static boolean lacksHalf(DrawnProgram program, List<Performance> all, int rank) {
-        return program.members(DrawnProgram.HALF, rank).stream()
-                .map(all::get)
-                .anyMatch(InjectedFaultsProperties::failedToSetUp);
-    }
-
-    private static boolean failedToSetUp(Performance rank) {
-        return rank.caught.stream()
-                .anyMatch(caught ->
-                        caught.communicator() == DrawnProgram.WORLD && caught.step() == Performance.ELSEWHERE);
+    /// Whether the fault reaches the communicator of that number on `rank`.
+    private static boolean mayFail(DrawnProgram program, List<Performance> all, int rank, int communicator) {
+        if (communicator == Performance.ELSEWHERE) {
+            // Leaving throws what no call has, unless that is a death.
+            return !program.fault.isDeath()
+                    && IntStream.rangeClosed(DrawnProgram.WORLD, DrawnProgram.HALF)
+                            .anyMatch(any -> mayFail(program, all, rank, any));
+        }
+        List<Integer> members = program.members(communicator, rank);
+        boolean goes = program.fault.isDeath() || program.fault == Fault.LEAVES;
+        int spoiled = program.mistake.communicator();
+        if (members.contains(program.culprit) && (goes || communicator == spoiled)) {
+            return true;
+        }
+        // A failure of the world can keep a member from getting a communicator, which then fails on the others.
+        return (goes || spoiled == DrawnProgram.WORLD)
+                && members.stream().anyMatch(member -> !all.get(member).got(communicator));
     }
 
     private static void assertReported(DrawnProgram program, List<Performance> all) {
-        if (program.fault.isDeath() || !tookEffect(program, all)) {
+        if (!tookEffect(program, all)) {
             return;
         }
-        if (program.fault == Fault.LEAVES) {
-            // Only the ranks that run into a departure need hear of it.
-            assertTrue(all.stream().anyMatch(rank -> !rank.caught.isEmpty()), "nobody noticed that the culprit left");
-            return;
-        }
-        // To shrink is to accept an abort.
-        for (int rank :
-                program.shrinks && !program.fault.isMismatch() ? List.of(program.culprit) : concerned(program)) {
-            List<Caught> caught = all.get(rank).caught;
-            assertFalse(caught.isEmpty(), "rank " + rank + " never heard");
-            if (program.strict && program.fault.isMismatch()) {
-                assertTrue(
-                        caught.stream().anyMatch(one -> one.step() == program.faultyStep)
-                                || failedToSetUp(all.get(rank)),
-                        "the call succeeded on rank " + rank);
-            }
+        if (program.fault.isDeath()) {
+            assertDeathReported(program, all);
+        } else if (program.fault == Fault.LEAVES
+                || (program.forgetful && program.fault.isMismatch() && !program.strict)) {
+            // Only the ranks that run into a departure need hear of it, and only the sender of a forgotten message.
+            assertTrue(all.stream().anyMatch(rank -> !rank.caught.isEmpty()), "nobody noticed");
+        } else {
+            // To shrink is to accept an abort.
+            boolean accepted = program.shrinks && !program.fault.isMismatch();
+            (accepted ? List.of(program.culprit) : concerned(program))
+                    .forEach(rank -> assertHeard(program, all.get(rank)));
         }
     }
 
-    private static void assertAgreed(DrawnProgram program, List<Performance> living) {
+    /// Only a death in or after the last barrier may go unnoticed.
+    private static void assertDeathReported(DrawnProgram program, List<Performance> all) {
+        for (Performance rank : all) {
+            assertTrue(
+                    rank.rank == program.culprit
+                            || all.get(program.culprit).enteredLastStep
+                            || rank.caught.stream().anyMatch(caught -> caught.step() == Performance.LAST_STEP),
+                    "rank " + rank.rank + " never heard of the death");
+        }
+    }
+
+    private static void assertHeard(DrawnProgram program, Performance rank) {
+        assertFalse(rank.caught.isEmpty(), "rank " + rank.rank + " never heard");
+        if (program.strict && program.fault.isMismatch()) {
+            assertTrue(
+                    rank.caught.stream().anyMatch(caught -> caught.step() == program.faultyStep),
+                    "the call succeeded on rank " + rank.rank);
+            assertTrue(rank.mistaken.isUnwritten(), "the call wrote its buffer on rank " + rank.rank);
+        }
+    }
+
+    private static void assertAgreed(DrawnProgram program, List<Performance> living, Performance culprit) {
         List<Performance> stayed = living.stream()
                 .filter(rank -> program.fault != Fault.LEAVES || rank.rank != program.culprit)
                 .toList();
@@ -162,7 +170,7 @@ class InjectedFaultsProperties {
             assertEquals(agreed, rank.survivors);
             assertTrue(agreed.contains(rank.rank));
         }
-        if (program.fault == Fault.LEAVES || program.fault == Fault.THROWS) {
+        if (!culprit.enteredShrink) {
             assertFalse(agreed.contains(program.culprit));
         }
     }

@@ -1,5 +1,6 @@
 package dev.tutti.failures;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -13,12 +14,17 @@ import dev.tutti.core.Request;
 import dev.tutti.core.schedule.Collective;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,34 +39,71 @@ class MatchingTest {
     @ParameterizedTest
     @EnumSource
     void seventyThousandCallsInFlight(Venue venue) {
-        venue.run(3, comm -> sumInFlight(comm, 70_000, 0));
+        venue.run(3, world -> {
+            List<Communicator> handles = forEachAlgorithm(world);
+            sumInFlight(handles, CallForm.NONBLOCKING, 70_000, 0);
+            sumInFlight(handles, CallForm.PERSISTENT, 70_000, 0);
+        });
     }
 
     @ParameterizedTest
     @EnumSource
     void callNumbersDoNotWrapAround(Venue venue) {
+        crossLimits(venue, List.of());
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource
+    void callNumbersDoNotWrapAroundInAnyAlgorithm(Venue venue) {
+        crossLimits(venue, Algorithms.namesOf(Collective.ALLREDUCE));
+    }
+
+    private static void crossLimits(Venue venue, List<String> algorithms) {
         venue.run(3, world -> {
             Communicator other = world.dup();
             Request unfinished = world.rank() == 0 ? null : other.ibarrier();
-            for (int bits : new int[] {15, 16, 24, 31, 32}) {
-                Insides.presetCallNumber(world, (1L << bits) - 10);
-                sumInFlight(world, 100, 0);
-            }
+            Venue.sweep(world, Collective.ALLREDUCE, algorithms, (parent, form) -> {
+                try (Communicator comm = parent.dup()) {
+                    for (int bits : new int[] {15, 16, 24, 31, 32}) {
+                        Insides.presetCallNumber(comm, (1L << bits) - 10);
+                        sumInFlight(List.of(comm), form, 100, 0);
+                    }
+                }
+            });
             assertFalse(unfinished != null && unfinished.test());
             world.barrier();
             (unfinished == null ? other.ibarrier() : unfinished).await();
         });
     }
 
-    /// Starts all the calls, and waits for them in reverse order.
-    private static void sumInFlight(Communicator comm, int calls, int base) {
-        int[] own = IntStream.range(0, calls).map(k -> base + k + comm.rank()).toArray();
+    /// `comm`, and a handle on it for each algorithm that can sum one element there.
+    private static List<Communicator> forEachAlgorithm(Communicator comm) {
+        List<Communicator> handles = new ArrayList<>();
+        Venue.sweep(comm, Collective.ALLREDUCE, Algorithms.namesOf(Collective.ALLREDUCE), (handle, form) -> {
+            if (form == CallForm.BLOCKING) {
+                sumInFlight(List.of(handle), form, 1, 0);
+                handles.add(handle);
+            }
+        });
+        return handles;
+    }
+
+    /// Starts all the calls, through each handle in turn, and waits for them in reverse order.
+    private static void sumInFlight(List<Communicator> handles, CallForm form, int calls, int base) {
+        int rank = handles.getFirst().rank();
+        int[] own = IntStream.range(0, calls).map(k -> base + k + rank).toArray();
         int[] sums = Ints.filled(calls, -1);
-        List<Request> requests = IntStream.range(0, calls)
-                .mapToObj(k -> comm.iallreduce(Buf.of(own, k, 1), Buf.of(sums, k, 1), Op.SUM))
+        List<Runnable> waits = IntStream.range(0, calls)
+                .mapToObj(k -> form.start(
+                        handles.get(k % handles.size()),
+                        Collective.ALLREDUCE,
+                        Buf.of(own, k, 1),
+                        Buf.of(sums, k, 1),
+                        Op.SUM))
                 .toList();
         for (int k = calls - 1; k >= 0; k--) {
-            requests.get(k).await();
+            waits.get(k).run();
             assertEquals(3 * base + 3 * k + 3, sums[k]);
         }
     }
@@ -94,52 +137,62 @@ class MatchingTest {
     @ParameterizedTest
     @EnumSource
     void segmentedReduceNeedsNoBuffering(Venue venue) {
-        List<String> segmented = Algorithms.of(Collective.REDUCE).stream()
-                .filter(entry -> entry.parameters().containsKey("segment"))
-                .map(entry -> entry.name() + "(segment=4KiB)")
-                .toList();
+        List<String> segmented = inShortSegments(Collective.REDUCE);
         assertFalse(segmented.isEmpty());
         int[] expected = Ints.filled(1 << 20, 28);
         venue.run(7, UNBUFFERED, world -> {
             Buf own = Buf.of(Ints.filled(expected.length, world.rank() + 1));
             int[] sum = new int[world.rank() == 0 ? expected.length : 0];
-            Venue.sweep(
-                    world,
-                    Collective.REDUCE,
-                    venue == Venue.THREADS ? segmented : segmented.subList(0, 1),
-                    (comm, form) -> {
-                        Arrays.fill(sum, -1);
-                        form.call(comm, Collective.REDUCE, own, Buf.of(sum), Op.SUM, 0);
-                        assertTrue(comm.rank() != 0 || Arrays.equals(expected, sum));
-                    });
+            Venue.sweep(world, Collective.REDUCE, segmented, (comm, form) -> {
+                Arrays.fill(sum, -1);
+                form.call(comm, Collective.REDUCE, own, Buf.of(sum), Op.SUM, 0);
+                assertTrue(comm.rank() != 0 || Arrays.equals(expected, sum));
+            });
         });
+    }
+
+    private static List<String> inShortSegments(Collective collective) {
+        return Algorithms.of(collective).stream()
+                .filter(entry -> entry.parameters().containsKey("segment"))
+                .map(entry -> entry.name() + "(segment=4KiB)")
+                .toList();
     }
 
     @ParameterizedTest
     @EnumSource
     void noCollectiveNeedsBuffering(Venue venue) {
-        runUnbuffered(venue, false);
+        runUnbuffered(venue, 2500, _ -> List.of());
     }
 
     @Tag("slow")
     @ParameterizedTest
     @EnumSource
     void noAlgorithmNeedsBuffering(Venue venue) {
-        runUnbuffered(venue, true);
+        runUnbuffered(
+                venue,
+                2500,
+                collective -> Stream.concat(
+                                Algorithms.namesOf(collective).stream(), inShortSegments(collective).stream())
+                        .toList());
     }
 
-    private static void runUnbuffered(Venue venue, boolean everyAlgorithm) {
+    /// The blocks of all ranks together have the length of the segmented reduce.
+    @Tag("slow")
+    @ParameterizedTest
+    @EnumSource
+    void noLongCollectiveNeedsBuffering(Venue venue) {
+        runUnbuffered(venue, Math.ceilDiv(1 << 20, 7), _ -> List.of());
+    }
+
+    private static void runUnbuffered(Venue venue, int count, Function<Collective, List<String>> algorithms) {
         venue.run(7, UNBUFFERED, world -> {
             Communicator ring = world.cartesian(new int[] {7}, new boolean[] {true});
             for (Collective collective : Collective.values()) {
-                Venue.sweep(
-                        ring, collective, everyAlgorithm ? Algorithms.namesOf(collective) : List.of(), (comm, form) -> {
-                            int count = form == CallForm.NONBLOCKING ? 2500 : 9;
-                            Exercise.Part part =
-                                    Exercise.of(collective, count, 3, 0).partOf(comm.rank(), 7);
-                            form.call(comm, collective, part.arguments);
-                            part.check();
-                        });
+                Venue.sweep(ring, collective, algorithms.apply(collective), (comm, form) -> {
+                    Exercise.Part part = Exercise.of(collective, count, 3, 0).partOf(comm.rank(), 7);
+                    form.call(comm, collective, part.arguments);
+                    part.check();
+                });
             }
         });
     }
@@ -162,34 +215,38 @@ class MatchingTest {
     @ParameterizedTest
     @EnumSource(names = "SIM", mode = EnumSource.Mode.EXCLUDE)
     void manyCallingThreads(Venue venue) {
-        callFromThreads(venue, 300);
+        callFromThreads(venue, 300, List::of);
     }
 
     @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = "SIM", mode = EnumSource.Mode.EXCLUDE)
     void manyCallingThreadsAtLength(Venue venue) {
-        callFromThreads(venue, 10_000);
+        callFromThreads(venue, 10_000, MatchingTest::forEachAlgorithm);
     }
 
-    private static void callFromThreads(Venue venue, int calls) {
+    private static void callFromThreads(Venue venue, int calls, Function<Communicator, List<Communicator>> handles) {
         venue.run(3, world -> {
             List<Communicator> own = Stream.generate(world::dup).limit(8).toList();
-            Venue.inParallel(8, thread -> sumInFlight(own.get(thread), calls, 1000 * thread));
+            Venue.inParallel(
+                    8,
+                    thread -> sumInFlight(
+                            handles.apply(own.get(thread)), CallForm.inTurn(thread + 1), calls, 1000 * thread));
         });
     }
 
     @Tag("slow")
     @ParameterizedTest
     @EnumSource(names = "SIM", mode = EnumSource.Mode.EXCLUDE)
-    void moreRanksThanCores(Venue venue) {
-        venue.run(16, comm -> {
-            IntStream.range(0, 200).forEach(_ -> comm.barrier());
-            long start = System.nanoTime();
-            IntStream.range(0, 1000).forEach(_ -> comm.barrier());
-            Duration taken = Duration.ofNanos(System.nanoTime() - start);
-            assertTrue(taken.toSeconds() < 10, taken.toString());
-        });
+    @EnabledOnOs(OS.LINUX)
+    void moreRanksThanCores(Venue venue) throws Exception {
+        Process crowd = Crowd.startOnTwoCores(venue);
+        try {
+            assertTrue(crowd.waitFor(200, TimeUnit.SECONDS), "it did not end");
+            assertEquals(0, crowd.exitValue(), crowd.inputReader(UTF_8).readAllAsString());
+        } finally {
+            crowd.destroyForcibly();
+        }
     }
 
     @Tag("slow")

@@ -1,5 +1,7 @@
 package dev.tutti.failures;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import dev.tutti.Communicator;
 import dev.tutti.Insides;
 import dev.tutti.Options;
@@ -20,6 +22,9 @@ final class Performance {
     /// Stands for a communicator or a step where an exception came from neither.
     static final int ELSEWHERE = -1;
 
+    /// Stands for the barrier that ends a program with a death.
+    static final int LAST_STEP = -2;
+
     record Caught(int communicator, int step, TuttiException exception) {}
 
     final int rank;
@@ -28,8 +33,12 @@ final class Performance {
     List<Integer> survivors;
     /// The algorithm that the faulty step ran with.
     String algorithm = "";
+    /// The buffers of the faulty step.
+    Exercise.Part mistaken;
 
     boolean operationThrew;
+    boolean enteredShrink;
+    boolean enteredLastStep;
     boolean finished;
 
     private final DrawnProgram program;
@@ -54,9 +63,18 @@ final class Performance {
             if (program.shrinks) {
                 shrink(world);
             }
+            if (program.fault.isDeath()) {
+                enteredLastStep = true;
+                attempt(DrawnProgram.WORLD, LAST_STEP, world::barrier);
+            }
         }
         attempt(ELSEWHERE, ELSEWHERE, Insides.jobOf(world)::close);
         finished = true;
+    }
+
+    /// Whether the call that makes the communicator of that number succeeded here.
+    boolean got(int communicator) {
+        return communicator < communicators.size();
     }
 
     /// Returns false if the rank leaves early.
@@ -80,7 +98,7 @@ final class Performance {
                     default -> step = program.mistake;
                 }
             }
-            if (step.communicator() < communicators.size()) {
+            if (got(step.communicator())) {
                 start(index, step);
             }
             finishCalls(random.nextInt(5));
@@ -97,15 +115,25 @@ final class Performance {
         Exercise.Part part = exercise.partOf(comm.rank(), comm.size());
         // MPI defines no result for the mistaken call.
         boolean checked = !(faulty && rank == program.culprit && program.fault.isMismatch());
+        boolean doomed = caught.stream().anyMatch(earlier -> dooms(earlier, step.communicator()));
+        mistaken = faulty ? part : mistaken;
         attempt(step.communicator(), index, () -> {
             Runnable wait = startForced(comm, step, part, faulty);
             waits.add(() -> attempt(step.communicator(), index, () -> {
                 wait.run();
+                assertFalse(doomed, () -> "step " + index + " succeeded on rank " + rank + " after " + caught);
                 if (checked) {
                     part.check();
                 }
             }));
         });
+    }
+
+    /// Whether every call that starts on `communicator` after this exception must fail.
+    private boolean dooms(Caught earlier, int communicator) {
+        return earlier.communicator == communicator
+                || (program.fault.isDeath()
+                        && program.members(communicator, rank).contains(program.culprit));
     }
 
     private Runnable startForced(Communicator comm, Step step, Exercise.Part part, boolean faulty) {
@@ -141,6 +169,7 @@ final class Performance {
     }
 
     private void shrink(Communicator world) {
+        enteredShrink = true;
         Communicator rest = world.shrink();
         survivors = IntStream.range(0, rest.size()).mapToObj(rest::jobRank).toList();
         Exercise.Part part = Exercise.of(Collective.ALLREDUCE, 3, 0, 0).partOf(rest.rank(), rest.size());

@@ -9,15 +9,20 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /// A job whose ranks are JVMs that run one of [RankPrograms]. The test carries their cards, and reads their lines.
 final class Processes implements AutoCloseable {
+    /// The time in which survivors hear of a death that the operating system can tell.
+    static final Duration PROMPTLY = Duration.ofSeconds(2);
+
     private static final long PATIENCE_SECONDS = 150;
     private static final String END = "(end of output)";
 
@@ -28,6 +33,18 @@ final class Processes implements AutoCloseable {
 
     /// Starts the ranks, which join once they are given the cards.
     Processes(Venue venue, int ranks, Path shmDirectory, String program, String... flags) throws IOException {
+        this(venue, ranks, shmDirectory, program, _ -> List.of(), flags);
+    }
+
+    /// @param wrappers gives the words that go before each rank's command
+    Processes(
+            Venue venue,
+            int ranks,
+            Path shmDirectory,
+            String program,
+            IntFunction<List<String>> wrappers,
+            String... flags)
+            throws IOException {
         for (int rank = 0; rank < ranks; rank++) {
             List<String> command = java(flags);
             command.add("-Dtutti.shmDirectory=" + shmDirectory);
@@ -35,6 +52,7 @@ final class Processes implements AutoCloseable {
             // So long, that only what the operating system tells can end a test in time.
             command.add(1, "-Dtutti.failureTimeout=600s");
             command.addAll(List.of(RankPrograms.class.getName(), program, "" + rank, "" + ranks));
+            command.addAll(0, wrappers.apply(rank));
             Process process =
                     new ProcessBuilder(command).redirectErrorStream(true).start();
             BlockingQueue<String> output = new LinkedBlockingQueue<>();
@@ -101,6 +119,15 @@ final class Processes implements AutoCloseable {
                 line.startsWith(start),
                 () -> "rank " + rank + " should say " + start + ", not " + line + lines.get(rank));
         return line.substring(start.length());
+    }
+
+    /// Expects the rank to have caught the failure of `victim` within `limit` of the clock's reading `since`, and
+    /// returns how long it took.
+    Duration expectToHear(int rank, int victim, long since, Duration limit) throws InterruptedException {
+        Duration taken = Duration.ofMillis(Long.parseLong(expect(rank, "at ")) - since);
+        String message = expect(rank, "heard " + victim + ": rank " + victim + " ");
+        assertTrue(taken.compareTo(limit) <= 0, () -> "rank " + rank + " heard only after " + taken + ": " + message);
+        return taken;
     }
 
     void expectOfAll(String start) throws InterruptedException {

@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,17 +40,34 @@ class ProcessesTest {
         try (Processes job = new Processes(venue, 4, directory, "loop")) {
             job.introduceAll();
             job.expectOfAll("running");
+            long since = System.currentTimeMillis();
             if (killed) {
                 job.kill(2);
             } else {
                 job.tell(2, "exit");
             }
             for (int rank : List.of(0, 1, 3)) {
-                job.expect(rank, "heard 2: rank 2 ");
+                job.expectToHear(rank, 2, since, Processes.PROMPTLY);
                 job.expectExit(rank, 0);
             }
         }
         assertEquals(List.of(), Processes.filesIn(directory));
+    }
+
+    /// The shell becomes `sleep`, which collects no child.
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aDeadPeerIsNoticedBeforeItsParentCollectsIt() throws Exception {
+        List<String> neglectful = List.of("sh", "-c", "exec 3<&0; \"$@\" <&3 & exec sleep 200", "sh");
+        try (Processes job =
+                new Processes(Venue.SHM, 2, directory, "loop", rank -> rank == 1 ? neglectful : List.of())) {
+            job.introduceAll();
+            job.expectOfAll("running");
+            long since = System.currentTimeMillis();
+            job.tell(1, "exit");
+            job.expectToHear(0, 1, since, Processes.PROMPTLY);
+            job.expectExit(0, 0);
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/// Kills and stops real processes. `-Dfaults.kills` sets the number of kills on each transport.
+/// Kills and stops real processes. `-Dfaults.kills` sets the number of kills on each transport, and
+/// `-Dfaults.first` the seed.
 @Tag("slow")
 class RandomKillsTest {
     private static final int RANKS = 7;
@@ -25,7 +27,7 @@ class RandomKillsTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void survivorsNameTheDeadAndCarryOn(Venue venue) throws Exception {
-        SplittableRandom random = new SplittableRandom(venue.name().hashCode());
+        SplittableRandom random = new SplittableRandom(venue.name().hashCode() + Long.getLong("faults.first", 0));
         int kills = 0;
         long slowest = 0;
         while (kills < Integer.getInteger("faults.kills", RANKS - SURVIVORS)) {
@@ -45,18 +47,19 @@ class RandomKillsTest {
             }
             assertEquals(List.of(), Processes.filesIn(directory));
         }
-        System.out.println(venue + ": " + kills + " kills, each heard by all within " + slowest / 1_000_000 + " ms");
+        System.out.println(venue + ": " + kills + " kills, each heard by all within " + slowest + " ms");
     }
 
-    /// Returns the nanoseconds until all had heard.
+    /// Returns the milliseconds until all had heard.
     private static long kill(Processes job, List<Integer> survivors, int victim) throws InterruptedException {
-        long start = System.nanoTime();
+        long since = System.currentTimeMillis();
         job.kill(victim);
+        long heard = 0;
         for (int rank : survivors) {
-            String message = job.expect(rank, "heard " + victim + ": ");
-            assertTrue(message.contains("rank " + victim + " "), message);
+            heard = Math.max(
+                    heard,
+                    job.expectToHear(rank, victim, since, Processes.PROMPTLY).toMillis());
         }
-        long heard = System.nanoTime() - start;
         for (int rank : survivors) {
             job.expect(rank, "running " + survivors);
         }
@@ -66,20 +69,29 @@ class RandomKillsTest {
     @ParameterizedTest
     @EnumSource(names = {"SHM", "TCP"})
     void aShortPauseIsNoDeathAndALongOneIsForGood(Venue venue) throws Exception {
-        try (Processes job = new Processes(venue, 3, directory, "survive", "-Dtutti.failureTimeout=5s")) {
+        Duration timeout = Duration.ofSeconds(5);
+        try (Processes job = new Processes(venue, 3, directory, "outlast", "-Dtutti.failureTimeout=5s")) {
             job.introduceAll();
-            job.expectOfAll("running [0, 1, 2]");
+            job.expectOfAll("running");
             job.signal(0, "STOP");
-            Thread.sleep(1000);
+            Thread.sleep(3000);
             job.signal(0, "CONT");
             job.signal(1, "STOP");
+            long since = System.currentTimeMillis();
             for (int rank : List.of(0, 2)) {
-                job.expect(rank, "heard 1: ");
+                Duration taken = job.expectToHear(rank, 1, since, timeout);
+                assertTrue(taken.toSeconds() >= 3, taken::toString);
                 job.expect(rank, "running [0, 2]");
-                job.expectExit(rank, 0);
             }
+            since = System.currentTimeMillis();
             job.signal(1, "CONT");
-            job.expect(1, "heard ");
+            // Its call and then its shrink tell it that the dead rank is itself.
+            job.expectToHear(1, 1, since, timeout);
+            job.expectToHear(1, 1, since, timeout);
+            for (int rank = 0; rank < 3; rank++) {
+                job.tell(rank, "leave");
+            }
+            job.expectExitOfAll(0);
         }
     }
 }

@@ -72,6 +72,7 @@ final class RankPrograms {
             case "throw" -> throw new ArithmeticException("planted");
             case "loop" -> loop(world);
             case "survive" -> survive(world);
+            case "outlast" -> outlast(world);
             case "flood" -> flood(world);
             case "idle" -> idle(world);
             default -> throw new IllegalArgumentException("no program " + program);
@@ -93,10 +94,33 @@ final class RankPrograms {
             }
             System.exit(0);
         });
+        report(failure);
         assertEquals(
                 failure.rank(),
                 assertThrows(RankFailedException.class, world::barrier).rank());
-        IO.println("heard " + failure.rank() + ": " + failure.getMessage());
+    }
+
+    /// Reads the clock here, so that the time leaves out how long the line takes to reach the test.
+    private static void report(RankFailedException failure) {
+        long now = System.currentTimeMillis();
+        IO.println("at " + now + "\nheard " + failure.rank() + ": " + failure.getMessage());
+    }
+
+    /// Sums until a rank fails, shrinks, and stays until it is sent a line.
+    private void outlast(Communicator world) {
+        world.barrier();
+        IO.println("running");
+        report(assertThrows(RankFailedException.class, () -> {
+            while (true) {
+                assertEquals(world.size(), world.allreduce(1, Op.SUM));
+            }
+        }));
+        try {
+            IO.println("running " + membersOf(world.shrink()));
+        } catch (RankFailedException e) {
+            report(e);
+        }
+        nextLine();
     }
 
     /// Makes overlapping calls, and shrinks after each failure, until at most `-Dsurvivors` ranks are left.
@@ -111,7 +135,7 @@ final class RankPrograms {
                 }
                 return;
             } catch (RankFailedException e) {
-                IO.println("heard " + e.rank() + ": " + e.getMessage());
+                report(e);
                 try (Communicator failed = comm) {
                     comm = failed.shrink();
                 }

@@ -124,7 +124,7 @@ class ReductionsTest {
         assertAlikeInRandomOrders(1000);
     }
 
-    /// Each repetition draws new delays for all its messages.
+    /// Each repetition draws new delays for all its messages, and takes the next form.
     private static void assertAlikeInRandomOrders(int orders) {
         Tutti.simulate(Simulation.of(6).withRandomDelays(Duration.ofMillis(1)), world -> {
             for (String name : withRadices()) {
@@ -135,10 +135,7 @@ class ReductionsTest {
                 try {
                     long first = sumBits(comm, CallForm.BLOCKING);
                     for (int order = 1; order < orders; order++) {
-                        assertEquals(
-                                first,
-                                Double.doubleToRawLongBits(comm.allreduce(CANCELLING[comm.rank()], Op.SUM)),
-                                name);
+                        assertEquals(first, sumBits(comm, CallForm.inTurn(order)), name);
                     }
                 } catch (IllegalArgumentException refusal) {
                     if (!Algorithms.isDeclined(refusal)) {
