@@ -34,7 +34,7 @@ class ClosedContextsTest {
     private static final Options FORGETFUL =
             Options.defaults().withClosedContexts(1).withHistory(1);
 
-    private enum Birth {
+    enum Birth {
         DUP(Communicator::dup),
         SPLIT(world -> world.split(7, world.rank())),
         GRAPH(world -> world.graphOfEdges(new int[] {0}, new int[] {1})),

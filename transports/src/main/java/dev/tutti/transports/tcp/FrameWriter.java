@@ -147,10 +147,12 @@ final class FrameWriter {
         return end == 0;
     }
 
-    /// Sends a sign of life, unless the socket is full of earlier ones.
+    /// Sends a sign of life: what is waiting, or else a heartbeat.
     synchronized void beat() {
-        if (flush()) {
+        if (isEmpty()) {
             send(HEARTBEAT, View.EMPTY, 0, 0);
+        } else {
+            flush();
         }
     }
 
