@@ -10,7 +10,7 @@ import dev.tutti.Insides;
 import dev.tutti.Options;
 import dev.tutti.core.AbortedException;
 import dev.tutti.core.Buf;
-import dev.tutti.core.ElementType;
+import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
@@ -131,7 +131,7 @@ class EveryTransportTest {
                     plan::start,
                     comm::barrier,
                     comm::dup,
-                    () -> comm.allocate(ElementType.INT, 64),
+                    () -> comm.allocate(BufType.INT, 64),
                     () -> comm.probe(2, 0));
             for (Executable wait : waits) {
                 String message = assertThrows(type, wait).getMessage();
