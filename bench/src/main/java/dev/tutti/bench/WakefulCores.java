@@ -1,33 +1,61 @@
 package dev.tutti.bench;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
-/// Keeps every core from halting, with a loop that runs only when nothing else wants it (Linux's idle policy).
+/// Keeps every core from halting, with threads that run only when nothing else wants it (Linux's idle policy).
 ///
 /// A hypervisor may move a virtual core whenever it wakes, and the cost of passing a cache line then changes fourfold.
 /// Cores that never halt stay put, so programs that run one after another meet the same machine.
-final class WakefulCores implements AutoCloseable {
-    /// It also ends when this JVM does, however that happens.
-    private static final String LOOP = "while kill -0 $PPID; do :; done 2> /dev/null";
+public final class WakefulCores implements AutoCloseable {
+    private static final String ADVICE = "cannot run chrt to keep the cores awake; --let-cores-halt does without";
 
-    private final List<Process> loops = new ArrayList<>();
+    private final @Nullable Process loops;
 
-    /// Starts the loops, if `wanted`.
+    /// Starts the threads in a process of their own, if `wanted`.
     WakefulCores(boolean wanted) throws IOException {
-        for (int core = 0; wanted && core < Runtime.getRuntime().availableProcessors(); core++) {
-            try {
-                loops.add(new ProcessBuilder("chrt", "--idle", "0", "sh", "-c", LOOP).start());
-            } catch (IOException e) {
-                close();
-                throw new IOException("cannot run chrt to keep the cores awake; --let-cores-halt does without", e);
+        loops = wanted ? start() : null;
+    }
+
+    private static Process start() throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String classPath = System.getProperty("java.class.path");
+        ProcessBuilder builder =
+                new ProcessBuilder("chrt", "--idle", "0", java, "-Xint", "-cp", classPath, WakefulCores.class.getName());
+        try {
+            Process started = builder.redirectError(Redirect.INHERIT).start();
+            if (started.getInputStream().read() < 0) {
+                throw new IOException("it ended at once");
             }
+            return started;
+        } catch (IOException e) {
+            throw new IOException(ADVICE, e);
+        }
+    }
+
+    /// Runs the threads until standard input ends.
+    public static void main(String[] arguments) throws IOException {
+        for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
+            Thread.ofPlatform().daemon().start(WakefulCores::loop);
+        }
+        System.out.println();
+        var _ = System.in.readAllBytes();
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // A rank that yields must get its core straight back.
+    private static void loop() {
+        while (true) {
+            Thread.yield();
         }
     }
 
     @Override
-    public void close() {
-        loops.forEach(Process::destroyForcibly);
+    public void close() throws IOException {
+        if (loops != null) {
+            loops.getOutputStream().close();
+            var _ = loops.onExit().join();
+        }
     }
 }

@@ -16,6 +16,8 @@ final class ArrivalPool {
     private ByteBuffer slab = ByteBuffer.allocate(0);
     private long created;
     private long held;
+    /// Whether much has been held since the last [#trim].
+    private boolean burst;
 
     /// The memory that a waiting message of this size takes, and so the credit that it costs.
     static long cost(long bytes) {
@@ -43,6 +45,7 @@ final class ArrivalPool {
             View.copy(payload, offset, kept.buffer, 0, bytes);
         }
         held += message.offered ? 0 : cost(bytes);
+        burst |= held > KEPT_WHEN_IDLE / 2;
         return kept;
     }
 
@@ -58,12 +61,13 @@ final class ArrivalPool {
         return held;
     }
 
-    /// Lets go of what a burst left behind.
+    /// Lets go of what bursts left behind, once they have stopped.
     void trim() {
-        if (held == 0 && created > KEPT_WHEN_IDLE) {
+        if (held == 0 && !burst && created > KEPT_WHEN_IDLE) {
             Arrays.fill(free, null);
             created = 0;
         }
+        burst = false;
     }
 
     private ByteBuffer carve(int bytes) {

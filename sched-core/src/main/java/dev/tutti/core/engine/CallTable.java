@@ -19,6 +19,8 @@ final class CallTable {
     private int[] free = {};
     private int created;
     private int freeCount;
+    /// Whether more executions than are kept have been in use since the last [#trim].
+    private boolean burst;
 
     CallTable(Engine engine) {
         this.engine = engine;
@@ -49,6 +51,7 @@ final class CallTable {
     /// Lists a free execution under a key that is not in the table.
     Execution add(long context, long call) {
         Execution execution = freeCount > 0 ? executions[free[--freeCount]] : create();
+        burst |= created - freeCount > KEPT_WHEN_IDLE;
         execution.contextId = context;
         execution.call = call;
         link(execution);
@@ -101,14 +104,15 @@ final class CallTable {
         return created;
     }
 
-    /// Lets free executions go of their users' buffers, and shrinks the pool after a burst.
+    /// Lets free executions go of their users' buffers, and shrinks the pool once bursts have stopped.
     void trim() {
-        if (isEmpty() && created > KEPT_WHEN_IDLE) {
+        if (isEmpty() && !burst && created > KEPT_WHEN_IDLE) {
             created = 0;
             freeCount = 0;
             executions = new Execution[0];
             resize(FIRST_CAPACITY);
         }
+        burst = false;
         for (int index = 0; index < freeCount; index++) {
             executions[free[index]].forget();
         }
