@@ -36,7 +36,7 @@ final class BenchCommand implements Callable<Integer> {
             names = "--max-warmup",
             paramLabel = "SECONDS",
             description = "The longest that each size waits for the JIT to settle (default: ${DEFAULT-VALUE}).")
-    double maxWarmup = 5;
+    double maxWarmup = 20;
 
     @Parameters(index = "0", paramLabel = "COLLECTIVE", description = "${COMPLETION-CANDIDATES}.")
     Benchmark.Collective collective = Benchmark.Collective.BARRIER;

@@ -9,6 +9,7 @@ import dev.tutti.core.WaitTimeoutException;
 import dev.tutti.core.engine.PointCall.Verb;
 import dev.tutti.core.memory.View;
 import dev.tutti.core.memory.Workspace;
+import dev.tutti.core.transport.Header;
 import dev.tutti.core.transport.Pacing;
 import dev.tutti.core.transport.Transport;
 import java.util.ArrayList;
@@ -39,6 +40,9 @@ public final class Engine {
     final boolean[] dead;
 
     final Workspace workspace = new Workspace();
+    /// For the message that is being sent.
+    final Header address = new Header();
+
     final ArrivalPool arrivals = new ArrivalPool();
     final ScratchPool scratch;
     final History history;
@@ -226,6 +230,7 @@ public final class Engine {
                 express.start(context, routine, input, output, ticket);
             } else {
                 calls.begin(context, routine, input, output, ticket);
+                progress.pollBetweenStarts();
             }
         } finally {
             progress.exit();

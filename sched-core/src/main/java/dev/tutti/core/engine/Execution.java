@@ -52,7 +52,6 @@ final class Execution extends Operation {
     final ArrivalQueue early = new ArrivalQueue();
 
     private final Engine engine;
-    private final Header address = new Header();
     private int[] waiting = {};
     private int[] ready = {};
     private int readyHead;
@@ -308,7 +307,7 @@ final class Execution extends Operation {
     private void send(int v, Step step) {
         int destination = context.group.jobRanks[step.peer];
         int ordinal = stages == null ? step.ordinal : step.ordinal + stages.sent(step.peer);
-        address.set(Kinds.EAGER, contextId, call, ordinal, fingerprintOf(step));
+        Header address = engine.address.set(Kinds.EAGER, contextId, call, ordinal, fingerprintOf(step));
         if (engine.observer != null) {
             engine.observer.sent(destination, contextId, call, ordinal, step.bytes);
         }

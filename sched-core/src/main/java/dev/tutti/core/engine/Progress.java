@@ -18,6 +18,8 @@ final class Progress {
     /// How many steps a waiter takes before it lets go of the lock and looks at the clock.
     private static final int STEPS_PER_TURN = 256;
 
+    private static final int STARTS_PER_POLL = 32;
+
     @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
     private static final Runnable END_OF_BATCH = () -> {};
 
@@ -37,6 +39,7 @@ final class Progress {
     private int turns;
 
     private int turnsAtLastDuty;
+    private int starts;
     private int pumped;
     private volatile long nextLook;
     private volatile boolean lookDue;
@@ -166,7 +169,20 @@ final class Progress {
         return worked;
     }
 
-    /// Notes that the [Express] has looked at the transport, which stands for a turn unless more is due.
+    /// Polls a little after every few starts. Ranks that start many calls at once then empty each other's rings as they
+    /// go, and the background duty has no reason to compete for the lock. Long work is left to it, and to waits.
+    void pollBetweenStarts() {
+        if (++starts % STARTS_PER_POLL != 0 || stopped || wire.hasTransfers()) {
+            return;
+        }
+        int polls = 0;
+        while (polls < 2 * STARTS_PER_POLL && !wire.hasTransfers() && step() > 0) {
+            polls++;
+        }
+        countTurn();
+    }
+
+    /// Notes that a caller has looked at the transport, which stands for a turn unless more is due.
     void countTurn() {
         turns++;
         if (lookDue) {

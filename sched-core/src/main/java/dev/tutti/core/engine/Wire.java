@@ -202,7 +202,12 @@ final class Wire {
     }
 
     boolean isBusy() {
-        return !chores.isEmpty() || !streams.isEmpty() || !outbox.isEmpty();
+        return hasTransfers() || !outbox.isEmpty();
+    }
+
+    /// Whether there are long messages or long local work to get on with.
+    boolean hasTransfers() {
+        return !chores.isEmpty() || !streams.isEmpty();
     }
 
     /// Does a bounded amount of the queued work, and returns how many things it did.
