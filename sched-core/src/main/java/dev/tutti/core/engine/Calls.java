@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
     private final Engine engine;
     final CallTable table;
+    /// The number of calls that have started and not ended.
+    int running;
 
     Calls(Engine engine) {
         this.engine = engine;
@@ -76,6 +78,7 @@ final class Calls {
         }
         execution.start(context, signature, fingerprint, ticket);
         context.running++;
+        running++;
         Failure failure = context.group.failure;
         if (failure != null) {
             end(execution, failure);
@@ -109,6 +112,7 @@ final class Calls {
             table.free(execution);
             ticket.end(failure);
         }
+        running--;
         if (--context.running == 0 && context.closed) {
             engine.groups.retire(context);
         }

@@ -172,11 +172,13 @@ final class Progress {
     /// Polls a little after every few starts. Ranks that start many calls at once then empty each other's rings as they
     /// go, and the background duty has no reason to compete for the lock. Long work is left to it, and to waits.
     void pollBetweenStarts() {
-        if (++starts % STARTS_PER_POLL != 0 || stopped || wire.hasTransfers()) {
+        Calls calls = engine.calls;
+        if (calls.running < STARTS_PER_POLL || ++starts % STARTS_PER_POLL != 0 || stopped || wire.hasTransfers()) {
             return;
         }
+        // With no call running, a message could only be copied aside.
         int polls = 0;
-        while (polls < 2 * STARTS_PER_POLL && !wire.hasTransfers() && step() > 0) {
+        while (polls < 2 * STARTS_PER_POLL && calls.running > 0 && !wire.hasTransfers() && step() > 0) {
             polls++;
         }
         countTurn();
