@@ -124,8 +124,7 @@ class ShortCallsTest {
             Request other = ranks.get(1).ireduce(Buf.of(new int[1]), broken, 0);
             other.await();
             TuttiException here = assertThrows(
-                    TuttiException.class,
-                    () -> ranks.get(0).reduce(Buf.of(new int[1]), Buf.of(new int[1]), broken, 0));
+                    TuttiException.class, () -> ranks.get(0).reduce(Buf.of(new int[1]), Buf.of(new int[1]), broken, 0));
             TuttiException there = assertThrows(TuttiException.class, ranks.get(1)::barrier);
             assertTrue(here.getMessage().contains("no sum today"), here::getMessage);
             assertTrue(there.getMessage().contains("no sum today"), there::getMessage);

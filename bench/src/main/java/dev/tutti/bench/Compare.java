@@ -169,7 +169,8 @@ public final class Compare implements Callable<Integer> {
         List<String> order = new ArrayList<>(commands.keySet());
         Collections.rotate(order, round);
         Map<String, Times> times = new HashMap<>();
-        try (var _ = new WakefulCores(!letCoresHalt && ranks <= Runtime.getRuntime().availableProcessors())) {
+        try (var _ =
+                new WakefulCores(!letCoresHalt && ranks <= Runtime.getRuntime().availableProcessors())) {
             for (String name : order) {
                 // One JVM takes all forms, which spares it two warm-ups.
                 List<String> runs = PEERS.contains(name) ? modes : List.of(String.join(",", modes));

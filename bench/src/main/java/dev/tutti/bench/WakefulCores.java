@@ -22,8 +22,8 @@ public final class WakefulCores implements AutoCloseable {
     private static Process start() throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         String classPath = System.getProperty("java.class.path");
-        ProcessBuilder builder =
-                new ProcessBuilder("chrt", "--idle", "0", java, "-Xint", "-cp", classPath, WakefulCores.class.getName());
+        ProcessBuilder builder = new ProcessBuilder(
+                "chrt", "--idle", "0", java, "-Xint", "-cp", classPath, WakefulCores.class.getName());
         try {
             Process started = builder.redirectError(Redirect.INHERIT).start();
             if (started.getInputStream().read() < 0) {

@@ -96,8 +96,7 @@ public record Benchmark(Collective collective, List<Mode> modes, Memory memory, 
     /// Returns the arguments from which [#main] rebuilds this benchmark.
     public List<String> toArguments() {
         String forms = modes.stream().map(Mode::name).collect(Collectors.joining(","));
-        var arguments =
-                new ArrayList<>(List.of(collective.name(), forms, memory.name(), Double.toString(maxWarmup)));
+        var arguments = new ArrayList<>(List.of(collective.name(), forms, memory.name(), Double.toString(maxWarmup)));
         sizes.forEach(bytes -> arguments.add(bytes.toString()));
         return arguments;
     }

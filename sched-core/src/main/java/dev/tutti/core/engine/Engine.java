@@ -221,6 +221,7 @@ public final class Engine {
     }
 
     void launch(Context context, Routine routine, View input, View output, Ticket ticket) {
+        progress.expectNeglect();
         if (!progress.tryEnter()) {
             progress.submit(() -> calls.begin(context, routine, input, output, ticket));
             return;
@@ -238,6 +239,7 @@ public final class Engine {
     }
 
     void launch(Context context, Signature signature, Script script, Ticket ticket) {
+        progress.expectNeglect();
         progress.submit(() -> calls.begin(context, signature, script, ticket));
     }
 
@@ -304,6 +306,7 @@ public final class Engine {
     private <T extends Ticket> T launch(PointCall call, T ticket) {
         call.group().checkUsable();
         call.ticket = ticket;
+        progress.expectNeglect();
         progress.submit(() -> mailboxes.begin(call));
         return ticket;
     }

@@ -201,7 +201,9 @@ final class Execution extends Operation {
         if (routine.collective != Collective.ALLTOALLW) {
             int space = step.receives() ? step.targetSpace : step.leftSpace;
             if (space == Step.SCRATCH) {
-                return (spaces.output.bytes() > 0 ? spaces.output : spaces.input).type().fingerprint();
+                return (spaces.output.bytes() > 0 ? spaces.output : spaces.input)
+                        .type()
+                        .fingerprint();
             }
             return spaces.get(space)
                     .typeAt(step.receives() ? step.target : step.left)

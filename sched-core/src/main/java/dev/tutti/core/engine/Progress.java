@@ -19,6 +19,7 @@ final class Progress {
     private static final int STEPS_PER_TURN = 256;
 
     private static final int STARTS_PER_POLL = 32;
+    private static final int LOOKS_BEFORE_DOZING = 16;
 
     @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
     private static final Runnable END_OF_BATCH = () -> {};
@@ -39,6 +40,11 @@ final class Progress {
     private int turns;
 
     private int turnsAtLastDuty;
+    private int needlessLooks;
+    /// Whether a call with a request has started since the last duty.
+    private boolean requested;
+
+    private volatile boolean dozing;
     private int starts;
     private int pumped;
     private volatile long nextLook;
@@ -287,9 +293,24 @@ final class Progress {
     /// The background duty.
     int attendIfNeglected() {
         scheduleLook(pacing.nanoTime());
-        boolean worked = turns == turnsAtLastDuty && tryTurn(null, false);
+        boolean attended = turns != turnsAtLastDuty;
+        boolean worked = !attended && tryTurn(null, false);
         turnsAtLastDuty = turns;
-        return worked ? 1 : 0;
+        // Each waking takes a core from some rank, and blocking calls need no help.
+        boolean onlyBlocking = attended && !requested && engine.calls.running <= 1;
+        requested = false;
+        needlessLooks = onlyBlocking ? Math.min(needlessLooks + 1, LOOKS_BEFORE_DOZING) : 0;
+        dozing = needlessLooks == LOOKS_BEFORE_DOZING;
+        return worked ? 1 : dozing ? Pacing.MAY_DOZE : 0;
+    }
+
+    /// Notes that a call is starting which its caller may leave alone. A race with the duty costs at most one doze.
+    void expectNeglect() {
+        requested = true;
+        if (dozing) {
+            dozing = false;
+            pacing.rouse();
+        }
     }
 
     /// Keeps every later turn away from the transport.

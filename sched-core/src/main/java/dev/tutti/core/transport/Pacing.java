@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /// The engine's only source of time, idling and threads, so that a simulated transport can own all three.
 /// The engine never holds its lock while it calls [#idle] or [#yieldPoint].
 public interface Pacing {
+    /// What the background duty returns when it need not run for several milliseconds, unless it is [roused][#rouse].
+    int MAY_DOZE = -1;
+
     /// A monotonic clock, in nanoseconds.
     long nanoTime();
 
@@ -31,9 +34,12 @@ public interface Pacing {
     /// Marks a test that came out false: the caller may be polling in a loop.
     void yieldPoint();
 
-    /// Calls `duty` in the background until [#stop]: again at once if it returns more than 0, else within about a
-    /// millisecond.
+    /// Calls `duty` in the background until [#stop]: again at once if it returns more than 0, and within about a
+    /// millisecond unless it returns [#MAY_DOZE].
     void startBackground(IntSupplier duty);
+
+    /// Ends a doze of the background duty.
+    default void rouse() {}
 
     /// Runs the completion of futures, and so users' callbacks, on neither the calling thread nor the background one.
     Executor callbacks();

@@ -117,7 +117,7 @@ public final class RingReader {
 
     long offset() {
         if (bytes <= RingShape.INLINE_BYTES) {
-            return slot + RingShape.INLINE;
+            return (long) slot + RingShape.INLINE;
         }
         return cell == Cells.NONE ? shape.offsetOf(shape.place(position, bytes)) : cells.offsetOf(cell);
     }

@@ -72,7 +72,7 @@ public record RingShape(int slots, int dataBytes) {
     /// prefetch the line that the writer is about to fill; modulo a power of two, they reach each slot once.
     static int slotAt(long frame, int slots) {
         int index = (int) frame & (slots - 1);
-        return FIRST_SLOT + ((index * (index + 1) >> 1) & (slots - 1)) * LINE;
+        return FIRST_SLOT + (((index * (index + 1)) >> 1) & (slots - 1)) * LINE;
     }
 
     /// Where a payload starts if the one before ended at `position`: it never wraps round.

@@ -60,7 +60,8 @@ public abstract class RingTransport implements Transport {
             Cells cells = new Cells(outgoing, incoming, member != rank);
             writers[member] = new RingWriter(outgoing, cells);
             readers[index] = new RingReader(member, incoming, cells);
-            lines[member] = member == rank || rendezvousOnly ? null : new RingLine(this, writers[member], readers[index]);
+            lines[member] =
+                    member == rank || rendezvousOnly ? null : new RingLine(this, writers[member], readers[index]);
         }
     }
 

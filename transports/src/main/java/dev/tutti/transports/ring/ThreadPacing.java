@@ -43,6 +43,7 @@ public final class ThreadPacing implements Pacing {
     private boolean sharingCore;
 
     private volatile long waiterParkNanos;
+    private volatile @Nullable Thread backgroundThread;
     private @Nullable AgentRunner background;
     private @Nullable ThreadPoolExecutor callbacks;
 
@@ -106,11 +107,11 @@ public final class ThreadPacing implements Pacing {
             public int doWork() {
                 int work = duty.getAsInt();
                 // A waiter is attending, however slowly, and waking is most of what a long wait costs.
-                long nanos = waiterParkNanos;
-                if (work == 0 && nanos > LONGEST_BACKGROUND_PARK_NANOS) {
+                long nanos = work == MAY_DOZE ? LONGEST_PARK_NANOS : waiterParkNanos;
+                if (work <= 0 && nanos > LONGEST_BACKGROUND_PARK_NANOS) {
                     LockSupport.parkNanos(nanos);
                 }
-                return work;
+                return Math.max(work, 0);
             }
 
             @Override
@@ -123,7 +124,14 @@ public final class ThreadPacing implements Pacing {
                 error -> System.getLogger("dev.tutti").log(System.Logger.Level.ERROR, "progress failed", error),
                 null,
                 agent);
-        newThread(background, agent.roleName()).start();
+        Thread thread = newThread(background, agent.roleName());
+        backgroundThread = thread;
+        thread.start();
+    }
+
+    @Override
+    public void rouse() {
+        LockSupport.unpark(backgroundThread);
     }
 
     @Override

@@ -20,10 +20,6 @@ import org.jspecify.annotations.Nullable;
 /// which saves a system call on each message; with more, a selector says which to read.
 final class Poller {
     private static final int MOST_READ_DIRECTLY = 3;
-    /// After this many empty polls, a waiter that spins between its pauses no longer makes a system call each time.
-    private static final int DOZING_FROM = 8192;
-
-    private static final long DOZE_NANOS = 20_000;
 
     private static final class Source {
         final Link link;
@@ -50,8 +46,6 @@ final class Poller {
     private final Consumer<SelectionKey> onReady = this::markReady;
     private @Nullable Selector selector;
     private long now;
-    private long emptyPolls;
-    private long lastLook = System.nanoTime();
     private boolean selfReported;
 
     // Written by the keeper, which then sets hasNews.
@@ -85,9 +79,6 @@ final class Poller {
     }
 
     int poll(FrameSink sink) {
-        if (emptyPolls >= DOZING_FROM && !hasNews && isDozing()) {
-            return 0;
-        }
         int work = 0;
         try {
             work += hasNews ? takeNews(sink) : 0;
@@ -107,17 +98,7 @@ final class Poller {
                 due.removeLast();
             }
         }
-        emptyPolls = work > 0 ? 0 : emptyPolls + 1;
         return work;
-    }
-
-    private boolean isDozing() {
-        long time = System.nanoTime();
-        if (time - lastLook < DOZE_NANOS) {
-            return true;
-        }
-        lastLook = time;
-        return false;
     }
 
     private Outcome read(Source source, FrameSink sink) {
