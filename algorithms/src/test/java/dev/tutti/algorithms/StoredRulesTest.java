@@ -26,14 +26,16 @@ class StoredRulesTest {
                 .filter(line -> line.contains("->"))
                 .count();
         assertTrue(stored > 1);
-        long loaded = rules.toString().lines().filter(line -> line.contains("->")).count();
+        long loaded =
+                rules.toString().lines().filter(line -> line.contains("->")).count();
         assertEquals(stored, loaded);
     }
 
     @Test
     void everyConditionKeepsItsMeaning() throws IOException {
         Path file = SAMPLES.resolve("sample-v1.rules");
-        assertEquals(Files.readAllLines(file), Rules.load(file).toString().lines().toList());
+        assertEquals(
+                Files.readAllLines(file), Rules.load(file).toString().lines().toList());
 
         Rules rules = Rules.load(file).on("tcp", false);
         GlobalCall allreduce = GlobalCall.of(Collective.ALLREDUCE, 8);

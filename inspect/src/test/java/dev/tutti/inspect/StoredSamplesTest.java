@@ -92,7 +92,8 @@ class StoredSamplesTest {
             if ("iBEX".contains(event.get("ph").asText())) {
                 var text = new StringBuilder(event.get("name").asText());
                 event.get("args").properties().stream()
-                        .map(field -> " " + field.getKey() + "=" + field.getValue().asText())
+                        .map(field ->
+                                " " + field.getKey() + "=" + field.getValue().asText())
                         .sorted()
                         .forEach(text::append);
                 ranks.get(event.get("pid").asInt() - 1).add(text.toString());
