@@ -92,9 +92,10 @@ class PersistentMessagesTest {
             round.await();
             plan.close();
             thrown(IllegalStateException.class, plan::start, "plan is closed");
-            Arena arena = Arena.ofShared();
-            Plan freed = comm.plans().recv(Buf.of(arena.allocate(4), BufType.INT), 0, 0);
-            arena.close();
+            Plan freed;
+            try (Arena arena = Arena.ofShared()) {
+                freed = comm.plans().recv(Buf.of(arena.allocate(4), BufType.INT), 0, 0);
+            }
             thrown(IllegalStateException.class, freed::start, "memory", "closed");
             Plan orphan = comm.plans().recv(ints(1), 0, 0);
             comm.close();

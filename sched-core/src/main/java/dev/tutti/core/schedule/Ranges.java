@@ -6,6 +6,7 @@ import java.util.Arrays;
 /// lie in order in short pages, so that cutting one moves few others.
 final class Ranges {
     private static final int PAGE = 64;
+    private static final int NEARBY = 5;
 
     private static final class Page {
         private long[] starts = new long[PAGE / 8];
@@ -79,7 +80,18 @@ final class Ranges {
         if (position < pageStarts[page] || (page + 1 < pageCount && position >= pageStarts[page + 1])) {
             page = floor(pageStarts, pageCount, position);
         }
-        index = floor(pages[page].starts, pages[page].size, position);
+        Page here = pages[page];
+        // Algorithms mostly go on from the range that they used last, or from a neighbour.
+        int low = Math.max(0, Math.min(index, here.size - 1) - 2);
+        int high = low + NEARBY;
+        if (here.starts[low] <= position && (high >= here.size || position < here.starts[high])) {
+            index = low;
+            while (index + 1 < here.size && here.starts[index + 1] <= position) {
+                index++;
+            }
+        } else {
+            index = floor(here.starts, here.size, position);
+        }
     }
 
     private static int floor(long[] ascending, int size, long position) {
