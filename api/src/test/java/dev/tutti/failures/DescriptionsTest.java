@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.tutti.Communicator;
 import dev.tutti.Insides;
 import dev.tutti.Options;
+import dev.tutti.Simulation;
+import dev.tutti.Tutti;
 import dev.tutti.algorithms.CatalogueEntry;
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
@@ -19,6 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -126,6 +129,17 @@ class DescriptionsTest {
             for (CallForm form : CallForm.values()) {
                 assertReported(venue, Options.defaults(), mistake, form);
             }
+        }
+    }
+
+    @Test
+    void aMismatchThatOvertakesTheCreationOfItsCommunicatorIsThrownOnce() {
+        for (int seed = 0; seed < 300; seed++) {
+            Simulation rough = Simulation.of(6).withSeed(seed).withRandomDelays(Duration.ofMillis(1));
+            Tutti.simulate(rough, world -> {
+                Communicator comm = world.dup();
+                assertThrows(MismatchException.class, () -> comm.allreduce(1, comm.rank() == 0 ? Op.SUM : Op.MAX));
+            });
         }
     }
 

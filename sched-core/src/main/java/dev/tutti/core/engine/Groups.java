@@ -215,8 +215,11 @@ final class Groups {
     }
 
     private void failUnheld(long id, Failure failure) {
-        keepIfFirst(failure);
-        remember(failedUnheld, id, failure);
+        // Every member reports it, and only the failure that is kept here can ever be thrown by a call.
+        if (!failedUnheld.containsKey(id)) {
+            keepIfFirst(failure);
+            remember(failedUnheld, id, failure);
+        }
         dropMessages(id);
     }
 
