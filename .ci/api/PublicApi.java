@@ -17,6 +17,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.element.TypeParameterElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -106,7 +107,10 @@ final class PublicApi {
                     }
                 }
             } else if (member.getKind().isField() && isVisible(member)) {
-                add(type, access(member) + member.asType() + " " + member.getSimpleName());
+                // Users' classes hold a copy of a constant's value.
+                Object constant = ((VariableElement) member).getConstantValue();
+                String value = constant == null ? "" : " = " + constant;
+                add(type, access(member) + member.asType() + " " + member.getSimpleName() + value);
             }
         }
         if (open) {

@@ -308,7 +308,7 @@ public final class Options {
         String key = letters(name.substring(PREFIX.length()));
         try {
             for (Setting<?> setting : Setting.ALL) {
-                if (letters(setting.name()).equals(key)) {
+                if (setting.isProperty() && letters(setting.name()).equals(key)) {
                     return withParsed(setting, text);
                 }
             }
@@ -326,7 +326,7 @@ public final class Options {
 
     private static void refuseIfMistyped(String key) {
         Stream.concat(
-                        Setting.ALL.stream().map(Setting::name),
+                        Setting.ALL.stream().filter(Setting::isProperty).map(Setting::name),
                         Stream.of(Collective.values()).map(Collective::toString))
                 .filter(name -> Values.differByOneSlip(key, letters(name)))
                 .findFirst()

@@ -112,4 +112,9 @@ record Setting<T>(
             return Duration.ofNanos(Math.min(nanos, Long.MAX_VALUE / 4));
         });
     }
+
+    /// Whether a system property can set it. Listeners are objects; a property names their classes instead.
+    boolean isProperty() {
+        return !name().equals(LISTENERS.name());
+    }
 }

@@ -52,6 +52,6 @@ final class NetworkOptions {
         if (withinHost.length != 2) {
             throw new IllegalArgumentException("--within-host takes a bandwidth and a latency, as in 10e9,3e-7");
         }
-        return network.withinHost(Link.of(withinHost[0], withinHost[1], Link.Sharing.FAT_PIPE));
+        return network.withLinkWithinHost(Link.of(withinHost[0], withinHost[1], Link.Sharing.FAT_PIPE));
     }
 }

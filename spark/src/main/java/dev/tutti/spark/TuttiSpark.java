@@ -15,6 +15,8 @@ import scala.reflect.ClassTag;
 /// Turns partitions into ranks: each runs in a task of one barrier stage, so the cluster needs a free slot for each.
 ///
 /// If a task fails or is killed, the calls of the others fail, and Spark runs the whole stage again as a new job.
+///
+/// Any thread of the driver may call its methods.
 public final class TuttiSpark {
     /// What each rank runs. Spark sends it to the executors.
     @FunctionalInterface

@@ -77,7 +77,7 @@ public final class Network {
 
     /// With one such link in each host, for the messages between its ranks. Without it they take the platform's
     /// loopback route or, if it has none, go at 10 GB/s each with no latency.
-    public Network withinHost(Link link) {
+    public Network withLinkWithinHost(Link link) {
         return with(copy -> copy.withinHost = Objects.requireNonNull(link, "link"));
     }
 
@@ -129,7 +129,7 @@ public final class Network {
         return costs.reduceBytesPerSecond;
     }
 
-    /// See [#withinHost(Link)].
+    /// See [#withLinkWithinHost(Link)].
     public Optional<Link> linkWithinHost() {
         return Optional.ofNullable(costs.withinHost);
     }

@@ -146,7 +146,7 @@ class PredictionTest {
         assertEquals(0.8e-6 + between, network.predict(call, DOUBLING).seconds(), EXACT);
         assertEquals(
                 1e-6 + 4e-6 + between,
-                network.withinHost(Link.of(4e9, 1e-6, Link.Sharing.SHARED))
+                network.withLinkWithinHost(Link.of(4e9, 1e-6, Link.Sharing.SHARED))
                         .predict(call, DOUBLING)
                         .seconds(),
                 EXACT);
