@@ -9,12 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,8 +26,6 @@ import picocli.CommandLine.Option;
         footer = {"", "Example:", "  tutti compare --collectives allreduce --modes blocking --sizes 8,65536"},
         showDefaultValues = true)
 public final class Compare implements Callable<Integer> {
-    private static final List<String> PEERS = List.of("mpich", "openmpi");
-
     private final Path launcher = Path.of(System.getProperty("dev.tutti.launcher", "./tutti"));
 
     @Option(
@@ -60,11 +57,6 @@ public final class Compare implements Callable<Integer> {
             names = "--peers",
             description = "The script that times a peer: SCRIPT mpich|openmpi shm|tcp RANKS COLLECTIVE MODE BYTES...")
     Path peers = launcher.resolveSibling("../shared/peers/run").normalize();
-
-    @Option(
-            names = "--let-cores-halt",
-            description = "Run no idle-priority loops. They keep a hypervisor from moving the cores between programs.")
-    boolean letCoresHalt;
 
     @Option(names = "--output", description = "A folder for grid.csv and grid.svg, rewritten after each round.")
     @Nullable
@@ -144,7 +136,7 @@ public final class Compare implements Callable<Integer> {
         }
     }
 
-    /// Runs the peers and the setups that use `network` one right after another, in an order that changes by round.
+    /// Runs the peers and the setups that use `network` in turns, in an order that changes by round.
     private void race(Grid grid, String network, String collective, int round)
             throws IOException, InterruptedException {
         List<Setup> entered = setups.stream()
@@ -153,58 +145,49 @@ public final class Compare implements Callable<Integer> {
         if (entered.isEmpty()) {
             return;
         }
-        Map<String, List<String>> commands = new LinkedHashMap<>();
-        PEERS.forEach(peer -> commands.put(peer, List.of(peers.toString(), peer, network, "" + ranks)));
-        entered.forEach(setup -> commands.put(
-                setup.toString(),
-                List.of(
-                        launcher.toString(),
-                        "bench",
-                        "-n",
-                        "" + ranks,
-                        "--transport",
-                        setup.transport,
-                        "--memory",
-                        setup.memory)));
-        List<String> order = new ArrayList<>(commands.keySet());
+        Contestant mpich = peer("mpich", network, collective);
+        Contestant openMpi = peer("openmpi", network, collective);
+        Map<Setup, Contestant> tutti = new EnumMap<>(Setup.class);
+        entered.forEach(setup -> tutti.put(setup, tutti(setup, collective)));
+        List<Contestant> order = new ArrayList<>(List.of(mpich, openMpi));
+        order.addAll(tutti.values());
         Collections.rotate(order, round);
-        Map<String, Times> times = new HashMap<>();
-        try (var _ =
-                new WakefulCores(!letCoresHalt && ranks <= Runtime.getRuntime().availableProcessors())) {
-            for (String name : order) {
-                // One JVM takes all forms, which spares it two warm-ups.
-                List<String> runs = PEERS.contains(name) ? modes : List.of(String.join(",", modes));
-                times.put(name, time(Objects.requireNonNull(commands.get(name)), collective, runs));
-            }
-        }
-        for (Setup setup : entered) {
+        Contestant.race(order);
+        for (Map.Entry<Setup, Contestant> entry : tutti.entrySet()) {
             for (String mode : modes) {
                 for (long bytes : collective.equals("barrier") ? List.of(0L) : sizes) {
                     grid.add(
-                            new Grid.Cell(setup, collective, mode, ranks, bytes),
+                            new Grid.Cell(entry.getKey(), collective, mode, ranks, bytes),
                             new Grid.Round(
-                                    micros(times, setup.toString(), mode, bytes),
-                                    micros(times, "mpich", mode, bytes),
-                                    micros(times, "openmpi", mode, bytes)));
+                                    entry.getValue().times().micros(mode, bytes),
+                                    mpich.times().micros(mode, bytes),
+                                    openMpi.times().micros(mode, bytes)));
                 }
             }
         }
     }
 
-    private static double micros(Map<String, Times> times, String name, String mode, long bytes) throws IOException {
-        return Objects.requireNonNull(times.get(name)).micros(mode, bytes);
+    private Contestant peer(String name, String network, String collective) {
+        return new Contestant(modes.stream()
+                .map(mode -> withSizes(peers.toString(), name, network, "" + ranks, collective, mode))
+                .toList());
     }
 
-    private Times time(List<String> start, String collective, List<String> runs)
-            throws IOException, InterruptedException {
-        List<String> lines = new ArrayList<>();
-        for (String mode : runs) {
-            List<String> command = new ArrayList<>(start);
-            command.addAll(List.of(collective, mode));
-            sizes.forEach(bytes -> command.add(bytes.toString()));
-            lines.addAll(Times.of(command).lines());
-        }
-        return new Times(start, lines);
+    /// One JVM takes all forms, which spares it two warm-ups.
+    private Contestant tutti(Setup setup, String collective) {
+        return new Contestant(List.of(withSizes(
+                launcher.toString(),
+                "bench",
+                "-n" + ranks,
+                "--transport=" + setup.transport,
+                "--memory=" + setup.memory,
+                collective,
+                String.join(",", modes))));
+    }
+
+    private List<String> withSizes(String... command) {
+        return Stream.concat(Stream.of(command), sizes.stream().map(String::valueOf))
+                .toList();
     }
 
     private void compareScenarios(List<Scenario> chosen) throws IOException, InterruptedException {
@@ -212,9 +195,7 @@ public final class Compare implements Callable<Integer> {
         for (int round = 1; round <= rounds; round++) {
             for (Scenario scenario : chosen.isEmpty() ? List.of(Scenario.values()) : chosen) {
                 System.err.println("round " + round + " of " + rounds + ": " + scenario);
-                try (var _ = new WakefulCores(!letCoresHalt && scenario != Scenario.START_UP)) {
-                    report.measure(scenario, round);
-                }
+                report.measure(scenario, round);
             }
             if (output != null) {
                 Files.writeString(Files.createDirectories(output).resolve("scenarios.csv"), report.toCsv());

@@ -70,16 +70,23 @@ final class ScenarioReport {
     }
 
     private void polluted(Setup setup, String memory, int seed) throws IOException, InterruptedException {
-        Times fresh = tutti(setup, memory, 0, sizes);
-        Times used = tutti(setup, memory, seed, sizes);
+        Contestant fresh = tutti(setup, memory, 0, sizes);
+        Contestant used = tutti(setup, memory, seed, sizes);
+        Contestant.race(List.of(used, fresh));
         for (long bytes : sizes) {
-            add(Scenario.POLLUTED, setup, bytes, used.micros("blocking", bytes), fresh.micros("blocking", bytes));
+            add(Scenario.POLLUTED, setup, bytes, micros(used, bytes), micros(fresh, bytes));
         }
+    }
+
+    private static double micros(Contestant contestant, long bytes) throws IOException {
+        return contestant.times().micros("blocking", bytes);
     }
 
     private void againstItself(Scenario scenario, List<Long> lengths) throws IOException, InterruptedException {
         for (Setup setup : List.of(Setup.THREADS_ARRAYS, Setup.SHM_ARRAYS)) {
-            Times times = tutti(setup, scenario.toString(), 0, lengths);
+            Contestant job = tutti(setup, scenario.toString(), 0, lengths);
+            Contestant.race(List.of(job));
+            Times times = job.times();
             for (long bytes : lengths) {
                 add(scenario, setup, bytes, times.micros("subject", bytes), times.micros("baseline", bytes));
             }
@@ -87,20 +94,32 @@ final class ScenarioReport {
     }
 
     private void againstPeers(Scenario scenario, List<Long> lengths) throws IOException, InterruptedException {
-        Times threads = tutti(Setup.THREADS_ARRAYS, scenario.toString(), 0, lengths);
-        Times mpich = peer("mpich", scenario, lengths);
-        Times openMpi = peer("openmpi", scenario, lengths);
-        Times shm = tutti(Setup.SHM_ARRAYS, scenario.toString(), 0, lengths);
+        Contestant threads = tutti(Setup.THREADS_ARRAYS, scenario.toString(), 0, lengths);
+        Contestant shm = tutti(Setup.SHM_ARRAYS, scenario.toString(), 0, lengths);
+        // The peers' script compiles the `peer_bench.c` beside it, so a link to it runs our program with its settings.
+        Path folder = Files.createTempDirectory("tutti-peer");
+        Path script = Files.createSymbolicLink(folder.resolve("run"), peers.toAbsolutePath());
+        Path source = folder.resolve("peer_bench.c");
+        Contestant mpich = program(lengths, script.toString(), "mpich", "shm", "2", scenario.toString(), "blocking");
+        Contestant openMpi =
+                program(lengths, script.toString(), "openmpi", "shm", "2", scenario.toString(), "blocking");
+        try (InputStream program = Objects.requireNonNull(getClass().getResourceAsStream("changing_inputs.c"))) {
+            Files.copy(program, source);
+            Contestant.race(List.of(threads, mpich, openMpi, shm));
+        } finally {
+            for (Path made : List.of(source, script, folder)) {
+                Files.deleteIfExists(made);
+            }
+        }
         for (long bytes : lengths) {
-            double faster = Math.min(mpich.micros("blocking", bytes), openMpi.micros("blocking", bytes));
-            add(scenario, Setup.THREADS_ARRAYS, bytes, threads.micros("blocking", bytes), faster);
-            add(scenario, Setup.SHM_ARRAYS, bytes, shm.micros("blocking", bytes), faster);
+            double faster = Math.min(micros(mpich, bytes), micros(openMpi, bytes));
+            add(scenario, Setup.THREADS_ARRAYS, bytes, micros(threads, bytes), faster);
+            add(scenario, Setup.SHM_ARRAYS, bytes, micros(shm, bytes), faster);
         }
     }
 
-    private Times tutti(Setup setup, String scenario, int seed, List<Long> lengths)
-            throws IOException, InterruptedException {
-        return run(
+    private Contestant tutti(Setup setup, String scenario, int seed, List<Long> lengths) {
+        return program(
                 lengths,
                 launcher.toString(),
                 "run",
@@ -115,24 +134,10 @@ final class ScenarioReport {
                 Integer.toString(seed));
     }
 
-    /// The peers' script compiles the `peer_bench.c` beside it, so a link to it runs our program with its settings.
-    private Times peer(String name, Scenario scenario, List<Long> lengths) throws IOException, InterruptedException {
-        Path folder = Files.createTempDirectory("tutti-peer");
-        Path script = Files.createSymbolicLink(folder.resolve("run"), peers.toAbsolutePath());
-        Path source = folder.resolve("peer_bench.c");
-        try (InputStream program = Objects.requireNonNull(getClass().getResourceAsStream("changing_inputs.c"))) {
-            Files.copy(program, source);
-            return run(lengths, script.toString(), name, "shm", "2", scenario.toString(), "blocking");
-        } finally {
-            for (Path made : List.of(source, script, folder)) {
-                Files.deleteIfExists(made);
-            }
-        }
-    }
-
-    private static Times run(List<Long> lengths, String... command) throws IOException, InterruptedException {
-        return Times.of(Stream.concat(Stream.of(command), lengths.stream().map(String::valueOf))
-                .toList());
+    private static Contestant program(List<Long> lengths, String... command) {
+        return new Contestant(
+                List.of(Stream.concat(Stream.of(command), lengths.stream().map(String::valueOf))
+                        .toList()));
     }
 
     private void startUp() throws IOException, InterruptedException {

@@ -12,7 +12,11 @@ static int me, ranks, length;
 static unsigned turn;
 static double *input, *output;
 
-static void rewrite_and_sum(void) {
+/* The JIT vectorises Java's fill, and -O2 would not this one. */
+#ifdef __x86_64__
+__attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+__attribute__((optimize("O3"))) static void rewrite_and_sum(void) {
     double value = turn++;
     for (int i = 0; i < length; i++) input[i] = value;
     MPI_Allreduce(input, output, length, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
@@ -70,6 +74,7 @@ int main(int argc, char **argv) {
         if (!input || !output) MPI_Abort(MPI_COMM_WORLD, 1);
         double micros = median_micros(strcmp(argv[1], "rewritten") == 0 ? rewrite_and_sum : exchange_new_counts);
         if (me == 0) printf("%s,blocking,%d,%s,%.3f\n", argv[1], ranks, argv[size], micros);
+        fflush(stdout);
         free(input);
         free(output);
     }
