@@ -10,6 +10,8 @@ final class Calls {
     final CallTable table;
     /// The number of calls that have started and not ended.
     int running;
+    /// How many of those have a request, so that their callers may leave them alone.
+    int requested;
 
     Calls(Engine engine) {
         this.engine = engine;
@@ -79,6 +81,9 @@ final class Calls {
         execution.start(context, signature, fingerprint, ticket);
         context.running++;
         running++;
+        if (ticket != null) {
+            requested++;
+        }
         Failure failure = context.group.failure;
         if (failure != null) {
             end(execution, failure);
@@ -109,6 +114,7 @@ final class Calls {
         if (ticket == null) {
             execution.markDone(failure);
         } else {
+            requested--;
             table.free(execution);
             ticket.end(failure);
         }

@@ -176,6 +176,11 @@ final class Mailboxes {
         }
     }
 
+    /// Without the lock, the answer is only a hint.
+    boolean isIdle() {
+        return pending.isEmpty();
+    }
+
     List<PointCall> pending() {
         return List.copyOf(pending);
     }

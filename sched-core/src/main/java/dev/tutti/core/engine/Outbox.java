@@ -46,7 +46,7 @@ final class Outbox {
     }
 
     /// Sends a frame if it can go at once.
-    boolean trySend(int peer, Header header, View payload, long offset, int bytes) {
+    private boolean trySend(int peer, Header header, View payload, long offset, int bytes) {
         return !backedUp[peer] && !shut[peer] && transport.send(peer, header, payload, offset, bytes);
     }
 

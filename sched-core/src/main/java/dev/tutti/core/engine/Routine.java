@@ -128,7 +128,10 @@ public final class Routine {
     /// Whether all that it does is to send its output, as the root of a broadcast to one rank does. Such data is in
     /// this core's cache and this core is free, so two cores that copy it in turn beat one that reads it in place.
     private boolean isLoneRelay() {
-        return steps.length == 1 && steps[0].leftSpace == Step.OUTPUT && steps[0].bytes <= CACHED_BYTES;
+        return steps.length == 1
+                && steps[0].kind == Step.SEND
+                && steps[0].leftSpace == Step.OUTPUT
+                && steps[0].bytes <= CACHED_BYTES;
     }
 
     private int findFirstReceive() {

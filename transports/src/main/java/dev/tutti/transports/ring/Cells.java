@@ -37,9 +37,9 @@ public final class Cells {
         }
     }
 
-    /// The cell to write next, or [#NONE]. It stays this rank's until [#giveAway].
-    int warmest() {
-        return height == 0 ? NONE : owned[height - 1];
+    /// The cell to write `bytes` in next, or [#NONE]. It stays this rank's until [#giveAway].
+    int warmest(int bytes) {
+        return height == 0 || bytes > cellBytes ? NONE : owned[height - 1];
     }
 
     /// Gives up the warmest cell, and returns the peer's number for it.

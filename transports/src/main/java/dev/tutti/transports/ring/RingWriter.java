@@ -75,7 +75,7 @@ public final class RingWriter {
     }
 
     private boolean writeData(View payload, long offset, int bytes) {
-        int cell = cells.warmest();
+        int cell = cells.warmest(bytes);
         if (cell != Cells.NONE) {
             View.copy(payload, offset, cells.areaOf(cell), cells.offsetOf(cell), bytes);
             cell = cells.giveAway();
