@@ -1,5 +1,6 @@
 package dev.tutti.bench;
 
+import dev.tutti.cli.bench.Timing;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,7 +52,7 @@ final class Grid {
     }
 
     private double median(Cell cell, ToDoubleFunction<Round> figure) {
-        return Stopwatch.median(rounds.getOrDefault(cell, List.of()).stream()
+        return Timing.median(rounds.getOrDefault(cell, List.of()).stream()
                 .mapToDouble(figure)
                 .toArray());
     }

@@ -1,6 +1,7 @@
 package dev.tutti.bench;
 
 import dev.tutti.Tutti;
+import dev.tutti.cli.bench.Timing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -127,6 +128,7 @@ final class ScenarioReport {
                 "2",
                 "--transport",
                 setup.transport,
+                "-J" + Timing.WARM_HEAP,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Scenarios.class.getName(),
@@ -191,7 +193,7 @@ final class ScenarioReport {
     }
 
     private static double median(List<double[]> rows, int column) {
-        return Stopwatch.median(rows.stream().mapToDouble(row -> row[column]).toArray());
+        return Timing.median(rows.stream().mapToDouble(row -> row[column]).toArray());
     }
 
     /// The smallest job.

@@ -2,6 +2,7 @@ package dev.tutti.bench;
 
 import dev.tutti.Communicator;
 import dev.tutti.Tutti;
+import dev.tutti.cli.bench.Timing;
 import dev.tutti.core.Buf;
 import dev.tutti.core.BufType;
 import dev.tutti.core.Op;
@@ -11,6 +12,7 @@ import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 
 /// What the ranks run for `tutti compare --scenarios`. Each size gives a line `scenario,way,ranks,bytes,median_us` for
 /// each way of doing the scenario.
@@ -58,9 +60,9 @@ public final class Scenarios {
 
     private void run(String scenario) {
         switch (scenario) {
-            case "arrays" -> report(scenario, "blocking", Stopwatch.medianMicros(comm, this::sum)[0]);
+            case "arrays" -> report(scenario, "blocking", medianMicros(this::sum)[0]);
             case "shared" -> sharedSum();
-            case "rewritten" -> report(scenario, "blocking", Stopwatch.medianMicros(comm, this::rewriteAndSum)[0]);
+            case "rewritten" -> report(scenario, "blocking", medianMicros(this::rewriteAndSum)[0]);
             case "new-counts" -> newCounts();
             case "strided" -> strided();
             case "user-kernel" -> race(scenario, () -> comm.allreduce(input, output, USERS_SUM), this::sum);
@@ -77,10 +79,7 @@ public final class Scenarios {
     private void sharedSum() {
         try (var from = comm.allocate(BufType.DOUBLE, length);
                 var to = comm.allocate(BufType.DOUBLE, length)) {
-            report(
-                    "shared",
-                    "blocking",
-                    Stopwatch.medianMicros(comm, () -> comm.allreduce(from.buf(), to.buf(), Op.SUM))[0]);
+            report("shared", "blocking", medianMicros(() -> comm.allreduce(from.buf(), to.buf(), Op.SUM))[0]);
         }
     }
 
@@ -102,7 +101,7 @@ public final class Scenarios {
             }
             comm.alltoallv(from.cut(sent), to.cut(received));
         };
-        report("new-counts", "blocking", Stopwatch.medianMicros(comm, exchange)[0]);
+        report("new-counts", "blocking", medianMicros(exchange)[0]);
     }
 
     private int countBetween(int from, int to) {
@@ -122,7 +121,7 @@ public final class Scenarios {
     }
 
     private void inFlight() {
-        double[] micros = Stopwatch.medianMicros(comm, burstOf(10_000), burstOf(1000));
+        double[] micros = medianMicros(burstOf(10_000), burstOf(1000));
         report("in-flight", "subject", micros[0] / 10_000);
         report("in-flight", "baseline", micros[1] / 1000);
     }
@@ -138,8 +137,7 @@ public final class Scenarios {
     }
 
     private void overlap() {
-        double alone = Stopwatch.medianMicros(
-                comm, () -> comm.iallreduce(input, output, Op.SUM).await())[0];
+        double alone = medianMicros(() -> comm.iallreduce(input, output, Op.SUM).await())[0];
         double[] waits = new double[31];
         for (int sample = 0; sample < waits.length; sample++) {
             comm.barrier();
@@ -149,7 +147,7 @@ public final class Scenarios {
             request.await();
             waits[sample] = comm.allreduce((double) (System.nanoTime() - start) / 1e3, Op.MAX);
         }
-        report("overlap", "subject", Stopwatch.median(waits));
+        report("overlap", "subject", Timing.median(waits));
         report("overlap", "baseline", alone);
     }
 
@@ -162,9 +160,21 @@ public final class Scenarios {
     }
 
     private void race(String scenario, Runnable subject, Runnable baseline) {
-        double[] micros = Stopwatch.medianMicros(comm, subject, baseline);
+        double[] micros = medianMicros(subject, baseline);
         report(scenario, "subject", micros[0]);
         report(scenario, "baseline", micros[1]);
+    }
+
+    private double[] medianMicros(Runnable... ways) {
+        return new Timing(comm, Arrays.stream(ways).map(Scenarios::repeated).toList()).medianMicros(Timing.MAX_WARMUP);
+    }
+
+    private static LongConsumer repeated(Runnable way) {
+        return runs -> {
+            for (long run = 0; run < runs; run++) {
+                way.run();
+            }
+        };
     }
 
     private void report(String scenario, String way, double micros) {

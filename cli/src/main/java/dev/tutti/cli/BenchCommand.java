@@ -1,6 +1,7 @@
 package dev.tutti.cli;
 
 import dev.tutti.cli.bench.Benchmark;
+import dev.tutti.cli.bench.Timing;
 import dev.tutti.cli.job.Job;
 import dev.tutti.cli.job.Preflight;
 import dev.tutti.cli.job.Program;
@@ -36,7 +37,7 @@ final class BenchCommand implements Callable<Integer> {
             names = "--max-warmup",
             paramLabel = "SECONDS",
             description = "The longest that each size waits for the JIT to settle (default: ${DEFAULT-VALUE}).")
-    double maxWarmup = 20;
+    double maxWarmup = Timing.MAX_WARMUP;
 
     @Parameters(index = "0", paramLabel = "COLLECTIVE", description = "${COMPLETION-CANDIDATES}.")
     Benchmark.Collective collective = Benchmark.Collective.BARRIER;
@@ -60,6 +61,7 @@ final class BenchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         var benchmark = new Benchmark(collective, modes, memory, maxWarmup, sizes);
         benchmark.requireFits(options.ranks);
+        options.jvmOptions.addFirst(Timing.WARM_HEAP);
         try (Job job = options.newJob()) {
             Preflight.check(options.allJvmOptions(), true);
             job.run(Program.of(Benchmark.class, benchmark.toArguments()));

@@ -117,7 +117,7 @@ public record Benchmark(Collective collective, List<Mode> modes, Memory memory, 
             double micros;
             try (var workload = new Workload(comm, collective, mode, memory, bytes / Double.BYTES)) {
                 workload.verify();
-                micros = new Timing(comm, workload).medianMicros(maxWarmup);
+                micros = new Timing(comm, List.of(workload::cycle)).medianMicros(maxWarmup)[0] / workload.roots();
             }
             if (comm.rank() == 0) {
                 System.out.println(

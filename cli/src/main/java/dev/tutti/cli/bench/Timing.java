@@ -3,9 +3,17 @@ package dev.tutti.cli.bench;
 import dev.tutti.Communicator;
 import dev.tutti.core.Op;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /// The method of measurement. Every decision rests on values that all ranks have agreed on, so all make the same calls.
-final class Timing {
+public final class Timing {
+    /// The usual limit on a wait for the JIT, in seconds.
+    public static final double MAX_WARMUP = 20;
+
+    /// The first touch of a page can cost more than a hundred short calls, and a warm-up would touch too few of them.
+    public static final String WARM_HEAP = "-XX:+AlwaysPreTouch";
+
     private static final int BATCHES = 11;
     private static final double BATCH_SECONDS = 0.02;
     private static final double MARGIN = 1.1;
@@ -16,66 +24,75 @@ final class Timing {
     private static final double WINDOW_SECONDS = 0.15;
 
     private final Communicator comm;
-    private final Workload workload;
-    private long calls;
+    private final List<LongConsumer> ways;
+    /// The length of each way's batches.
+    private final long[] runs;
     /// The seconds of all batches so far.
     private double elapsed;
 
-    Timing(Communicator comm, Workload workload) {
+    /// The timing of `ways` of doing one thing, in alternating batches. Each does it as many times as it is told.
+    public Timing(Communicator comm, List<LongConsumer> ways) {
         this.comm = comm;
-        this.workload = workload;
-        calls = 2L * workload.roots();
+        this.ways = ways;
+        runs = new long[ways.size()];
+        Arrays.fill(runs, 2);
     }
 
-    /// Returns the median, over the batches, of the slowest rank's mean time for a call.
-    double medianMicros(double maxWarmupSeconds) {
-        var micros = new double[BATCHES];
+    /// Returns for each way the median, over its batches, of the slowest rank's mean time for a run.
+    public double[] medianMicros(double maxWarmupSeconds) {
+        var micros = new double[runs.length][BATCHES];
         boolean settled;
         do {
             awaitQuietWindow(maxWarmupSeconds);
             JitWindow jit = new JitWindow();
             double start = elapsed;
             for (int b = 0; b < BATCHES; b++) {
-                micros[b] = batch() / (double) calls * 1e6;
+                for (int way = 0; way < runs.length; way++) {
+                    micros[way][b] = batch(way) / (double) runs[way] * 1e6;
+                }
             }
             settled = jit.wasQuiet(comm, elapsed - start) || start >= maxWarmupSeconds;
         } while (!settled);
-        Arrays.sort(micros);
-        return micros[BATCHES / 2];
+        return Arrays.stream(micros).mapToDouble(Timing::median).toArray();
     }
 
-    /// Also fits the length of a batch to the quickest calls so far.
+    /// Returns the median of at least one value.
+    public static double median(double... values) {
+        double[] sorted = Arrays.stream(values).sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    /// Also fits the length of the batches to the quickest runs so far.
     private void awaitQuietWindow(double maxSeconds) {
         for (boolean ready = false; !ready; ) {
             JitWindow jit = new JitWindow();
             double start = elapsed;
             for (int longEnough = 0; longEnough < 2 || elapsed - start < Math.min(WINDOW_SECONDS, maxSeconds); ) {
-                longEnough = growingBatch() < BATCH_SECONDS ? 0 : longEnough + 1;
+                longEnough = lengthenShortBatches() ? 0 : longEnough + 1;
             }
             ready = jit.wasQuiet(comm, elapsed - start) || elapsed >= maxSeconds;
         }
     }
 
-    /// Runs a batch, and lengthens the next one if this was too short.
-    private double growingBatch() {
-        double seconds = batch();
-        if (seconds < BATCH_SECONDS) {
-            double wanted = (double) calls * Math.min(MOST_GROWTH, MARGIN * BATCH_SECONDS / seconds);
-            calls = (long) Math.ceil(wanted / workload.roots()) * workload.roots();
+    /// Runs a batch of each way, and returns whether any was too short.
+    private boolean lengthenShortBatches() {
+        boolean anyShort = false;
+        for (int way = 0; way < runs.length; way++) {
+            double seconds = batch(way);
+            if (seconds < BATCH_SECONDS) {
+                anyShort = true;
+                double growth = Math.min(MOST_GROWTH, MARGIN * BATCH_SECONDS / seconds);
+                runs[way] = (long) Math.ceil((double) runs[way] * growth);
+            }
         }
-        return seconds;
+        return anyShort;
     }
 
-    /// Returns the slowest rank's seconds. The root rotates: a fixed root runs ahead, which would measure throughput.
-    private double batch() {
-        int roots = workload.roots();
+    /// Returns the slowest rank's seconds.
+    private double batch(int way) {
         comm.barrier();
         long start = System.nanoTime();
-        int root = 0;
-        for (long i = 0; i < calls; i++) {
-            workload.call(root);
-            root = root + 1 == roots ? 0 : root + 1;
-        }
+        ways.get(way).accept(runs[way]);
         double seconds = comm.allreduce((double) (System.nanoTime() - start) / 1e9, Op.MAX);
         elapsed += seconds;
         return seconds;

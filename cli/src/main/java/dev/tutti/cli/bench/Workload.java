@@ -43,7 +43,16 @@ final class Workload implements AutoCloseable {
         return roots;
     }
 
-    void call(int root) {
+    /// Makes the call `cycles` times for each root. A fixed root would run ahead, which would measure throughput.
+    void cycle(long cycles) {
+        int root = 0;
+        for (long left = cycles * roots; left > 0; left--) {
+            call(root);
+            root = root + 1 == roots ? 0 : root + 1;
+        }
+    }
+
+    private void call(int root) {
         switch (mode) {
             case BLOCKING -> block(root);
             case NONBLOCKING -> start(root).await();
