@@ -46,6 +46,39 @@ class ShortCallsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {2, 100, 400, 3000})
+    void overlappingCallsEachKeepTheirOwnScatteredInput(int length) {
+        driveAll(2, Options.defaults().withAlgorithm(Collective.ALLREDUCE, "recursive-doubling"), ranks -> {
+            // A shorter round finds the longer copies of the one before.
+            for (int count : new int[] {length, length - 1, length}) {
+                List<Request> pending = new ArrayList<>();
+                int[][][] sums = new int[2][3][count];
+                for (Communicator comm : ranks) {
+                    for (int call = 0; call < 3; call++) {
+                        int scale = (call + 1) << comm.rank();
+                        int[] wide = IntStream.range(0, 2 * count)
+                                .map(i -> scale * (i + 1))
+                                .toArray();
+                        Buf everyOther = Buf.of(wide).strided(count, 1, 2);
+                        pending.add(comm.iallreduce(everyOther, Buf.of(sums[comm.rank()][call]), Op.SUM));
+                    }
+                }
+                while (!pending.isEmpty()) {
+                    pending.removeIf(Request::test);
+                }
+                for (int call = 0; call < 3; call++) {
+                    int scale = 3 * (call + 1);
+                    int[] expected = IntStream.range(0, count)
+                            .map(i -> scale * (2 * i + 1))
+                            .toArray();
+                    assertArrayEquals(expected, sums[0][call]);
+                    assertArrayEquals(expected, sums[1][call]);
+                }
+            }
+        });
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"recursive-doubling", "ring", "star", "halving-doubling"})
     void aCallGoesOnFromWhateverStepItHadReached(String algorithm) {
         int size = 5;

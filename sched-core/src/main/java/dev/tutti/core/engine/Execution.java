@@ -95,6 +95,7 @@ final class Execution extends Operation {
             adopt(routine);
         }
         spaces.bind(input, output);
+        spaces.packInputFor(routine, engine.scratch);
         if (ticket != null && ticket.routine != routine) {
             ticket.routine = routine;
         }
@@ -381,15 +382,22 @@ final class Execution extends Operation {
     void release(boolean failed) {
         running = false;
         if (spaces.scratch.bytes() > OWN_SCRATCH_BYTES) {
-            // A peer may still be reading a failed call's scratch.
-            if (!failed) {
-                engine.scratch.give(spaces.scratch);
-            }
-            spaces.scratch = View.EMPTY;
+            spaces.scratch = giveBack(spaces.scratch, failed);
+        }
+        if (spaces.packed.bytes() > OWN_SCRATCH_BYTES) {
+            spaces.packed = giveBack(spaces.packed, failed);
         }
         if (failed) {
             dropMessages();
         }
+    }
+
+    private View giveBack(View scratch, boolean failed) {
+        // A peer may still be reading a failed call's scratch.
+        if (!failed) {
+            engine.scratch.give(scratch);
+        }
+        return View.EMPTY;
     }
 
     void dropMessages() {

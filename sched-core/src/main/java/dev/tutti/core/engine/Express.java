@@ -110,6 +110,7 @@ final class Express {
         int end = receiving ? order.length : routine.firstReceive;
         Throwable problem = null;
         try {
+            spaces.packInputFor(routine, engine.scratch);
             while (position < end && perform(routine.steps[order[position]], context, routine)) {
                 position++;
             }

@@ -4,8 +4,10 @@ import dev.tutti.core.Buf;
 import dev.tutti.core.BufType;
 import dev.tutti.core.memory.Reducer;
 import dev.tutti.core.memory.View;
+import dev.tutti.core.schedule.Call;
 import dev.tutti.core.schedule.Collective;
 import dev.tutti.core.schedule.Schedule;
+import dev.tutti.core.schedule.Space;
 import dev.tutti.core.transport.Transport;
 import java.util.Arrays;
 import java.util.Objects;
@@ -37,6 +39,8 @@ public final class Routine {
     final int granule;
 
     final Wire.Way way;
+    /// Whether it reads its input over again, and that is short enough to be copied in one go.
+    final boolean rereadsInput;
     /// Whether the [Express] may run it.
     final boolean isShort;
     /// The steps in a row, unless there are too many for the [Express].
@@ -91,6 +95,7 @@ public final class Routine {
         order = steps.length <= StepOrder.MOST_STEPS ? StepOrder.of(steps, predecessorCounts) : NO_ORDER;
         firstReceive = findFirstReceive();
         way = isLoneRelay() ? Wire.Way.COPIED : Wire.Way.ANY;
+        rereadsInput = !typedBlocks && rereadsInput(schedule.call());
         isShort = isShort();
         receivers = new int[Integer.highestOneBit(steps.length + 1) * 4];
         Arrays.fill(receivers, NO_STEP);
@@ -121,6 +126,7 @@ public final class Routine {
         receivers = model.receivers;
         order = model.order;
         way = model.way;
+        rereadsInput = false;
         firstReceive = model.firstReceive;
         isShort = isShort();
     }
@@ -132,6 +138,16 @@ public final class Routine {
                 && steps[0].kind == Step.SEND
                 && steps[0].leftSpace == Step.OUTPUT
                 && steps[0].bytes <= CACHED_BYTES;
+    }
+
+    private boolean rereadsInput(Call call) {
+        long inputBytes = call.lengthOf(Space.INPUT) * call.elementBytes();
+        long bytesRead = 0;
+        for (Step step : steps) {
+            bytesRead +=
+                    (step.leftSpace == Step.INPUT ? step.bytes : 0) + (step.rightSpace == Step.INPUT ? step.bytes : 0);
+        }
+        return inputBytes > 0 && inputBytes <= CACHED_BYTES && bytesRead >= 2 * inputBytes;
     }
 
     private int findFirstReceive() {

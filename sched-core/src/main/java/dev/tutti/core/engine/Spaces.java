@@ -11,6 +11,8 @@ final class Spaces {
     View output = View.EMPTY;
     View scratch = View.EMPTY;
     View notes = View.EMPTY;
+    /// Holds a scattered input that has been packed.
+    View packed = View.EMPTY;
 
     private final Workspace workspace;
 
@@ -25,6 +27,21 @@ final class Spaces {
         if (this.output != output) {
             this.output = output;
         }
+    }
+
+    /// Replaces a scattered input by a packed copy if the routine would otherwise gather its elements more than once.
+    void packInputFor(Routine routine, ScratchPool pool) {
+        if (routine.rereadsInput && !input.isContiguous()) {
+            packInput(pool);
+        }
+    }
+
+    private void packInput(ScratchPool pool) {
+        if (!ScratchPool.fits(packed, input.type(), input.count())) {
+            packed = pool.exchange(packed, input.type(), input.count());
+        }
+        View.copy(input, 0, packed, 0, input.bytes());
+        input = packed;
     }
 
     void setNotes(View notes) {
