@@ -13,6 +13,8 @@ final class ShapeCache {
 
     private final Recounter compiler;
     private final @Nullable Compiled[] entries;
+    /// The hash of each entry, so that a miss need not visit them.
+    private final int[] hashes;
     /// The hashes of uneven shapes that were met and not kept, since counts that never repeat would evict the rest.
     private final int[] seen;
 
@@ -22,6 +24,7 @@ final class ShapeCache {
     ShapeCache(Compiler compiler, int capacity) {
         this.compiler = new Recounter(compiler, compiler.rank());
         entries = new Compiled[Integer.highestOneBit(capacity)];
+        hashes = new int[entries.length];
         seen = new int[entries.length];
     }
 
@@ -43,7 +46,7 @@ final class ShapeCache {
             if (entry == null) {
                 break;
             }
-            if (entry.shape.matches(collective, send, recv, op, root)) {
+            if (hashes[slot] == hash && entry.shape.matches(collective, send, recv, op, root)) {
                 last = slot;
                 return entry;
             }
@@ -56,6 +59,7 @@ final class ShapeCache {
         if (!shape.collective().isUneven() || repeats(hash)) {
             int slot = vacancy(hash);
             entries[slot] = compiled;
+            hashes[slot] = hash;
             last = slot;
         }
         return compiled;
