@@ -11,12 +11,14 @@ import dev.tutti.transports.ring.RingShape;
 import dev.tutti.transports.ring.RingWriter;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
+import java.util.List;
 
-/// Both ends of a ring so small that the second frame reuses the space of the first. All words of a frame are equal.
+/// One rank's ends of rings so small that the second frame reuses the space of the first. All words of a frame are
+/// equal.
 final class TinyRing implements FrameSink {
     /// Words that fit in a slot.
     static final int SHORT = 4;
-    /// Words that fill the data area.
+    /// Words that fill the data area, or one cell of a [#pair].
     static final int LONG = 16;
 
     static final int NOTHING = 0;
@@ -26,11 +28,29 @@ final class TinyRing implements FrameSink {
     private final RingReader reader;
     private int seen;
 
+    /// A ring that reads what it writes, and has no cells.
     TinyRing(int slots) {
-        RingShape shape = new RingShape(slots, LONG * Long.BYTES);
-        Ring ring = Ring.in(Arena.ofAuto().allocate(shape.slotBytes() + shape.areaBytes(), 64), shape);
+        Ring ring = ring(slots, LONG);
         writer = new RingWriter(ring, new Cells(ring, ring, false));
         reader = new RingReader(0, ring, new Cells(ring, ring, false));
+    }
+
+    private TinyRing(Ring outgoing, Ring incoming) {
+        Cells cells = new Cells(outgoing, incoming, true);
+        writer = new RingWriter(outgoing, cells);
+        reader = new RingReader(0, incoming, cells);
+    }
+
+    /// Two ranks that each read what the other writes, and start with two cells.
+    static List<TinyRing> pair(int slots) {
+        Ring there = ring(slots, 4 * LONG);
+        Ring back = ring(slots, 4 * LONG);
+        return List.of(new TinyRing(there, back), new TinyRing(back, there));
+    }
+
+    private static Ring ring(int slots, int words) {
+        RingShape shape = new RingShape(slots, words * Long.BYTES);
+        return Ring.in(Arena.ofAuto().allocate(shape.slotBytes() + shape.areaBytes(), 64), shape);
     }
 
     /// Returns `value` if there was room, and else [#NOTHING].

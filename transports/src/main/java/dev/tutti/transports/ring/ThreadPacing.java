@@ -167,7 +167,8 @@ public final class ThreadPacing implements Pacing {
             }
         }
         if (runner != null) {
-            runner.close();
+            // Agrona would print a line if the process were suspended just now.
+            runner.close(AgentRunner.RETRY_CLOSE_TIMEOUT_MS, _ -> {});
         }
         List<Thread> started;
         synchronized (threads) {
