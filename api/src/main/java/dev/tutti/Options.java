@@ -172,9 +172,9 @@ public final class Options {
     }
 
     /// Chooses where a rank listens for ranks of other machines: names of interfaces and subnets, most wanted first, as
-    /// in `ib0,10.1.0.0/16`. `tutti.network`; by default every interface that is up.
-    public Options withNetwork(String interfacesOrSubnets) {
-        return with(Setting.NETWORK, Networks.parse(Require.given(interfacesOrSubnets, "interfacesOrSubnets")));
+    /// in `ib0,10.1.0.0/16`. `tutti.interfaces`; by default every interface that is up.
+    public Options withInterfaces(String interfacesOrSubnets) {
+        return with(Setting.INTERFACES, Networks.parse(Require.given(interfacesOrSubnets, "interfacesOrSubnets")));
     }
 
     /// Limits the ports on which ranks listen, to `first` through `last`; each rank of a machine needs one.
@@ -267,7 +267,7 @@ public final class Options {
                 get(Setting.FAILURE_TIMEOUT),
                 get(Setting.LAYOUT).orElse(null),
                 new TcpSettings(
-                        get(Setting.NETWORK),
+                        get(Setting.INTERFACES),
                         get(Setting.PORTS),
                         get(Setting.TRANSPORT).equals("tcp")));
     }

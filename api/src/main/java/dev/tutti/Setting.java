@@ -49,7 +49,7 @@ record Setting<T>(
             any("rendezvousOnly", true, TransportSettings.DEFAULT.rendezvousOnly(), Values::flag);
     static final Setting<Optional<Hosts>> LAYOUT =
             any("layout", true, Optional.empty(), text -> Optional.of(Values.layout(text)));
-    static final Setting<Networks> NETWORK = any("network", true, Networks.ANY, Networks::parse);
+    static final Setting<Networks> INTERFACES = any("interfaces", true, Networks.ANY, Networks::parse);
     static final Setting<Ports> PORTS = any("ports", true, Ports.ANY, Ports::parse);
     /// The launcher sets it too, to the transport that it has arranged; only `tcp` changes anything.
     static final Setting<String> TRANSPORT = any("transport", true, "", text -> text.toLowerCase(Locale.ROOT));
@@ -80,7 +80,7 @@ record Setting<T>(
             SHM_DIRECTORY,
             RENDEZVOUS_ONLY,
             LAYOUT,
-            NETWORK,
+            INTERFACES,
             PORTS,
             TRANSPORT);
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 /// Jobs that a framework puts together, here from threads.
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JoinTest {
-    private static final Options LOOPBACK = Options.defaults().withNetwork("127.0.0.0/8");
+    private static final Options LOOPBACK = Options.defaults().withInterfaces("127.0.0.0/8");
 
     private static void run(int size, IntFunction<Options> options, Consumer<Job> body) {
         List<CompletableFuture<String>> cards =
@@ -91,6 +91,6 @@ class JoinTest {
         assertThrows(IllegalArgumentException.class, () -> Tutti.join(2, 2, List::of));
         assertThrows(IllegalArgumentException.class, () -> Tutti.join(0, 0, List::of));
         assertThrows(IllegalArgumentException.class, () -> LOOPBACK.withPorts(9, 8));
-        assertThrows(IllegalArgumentException.class, () -> LOOPBACK.withNetwork("10.0.0.0/40"));
+        assertThrows(IllegalArgumentException.class, () -> LOOPBACK.withInterfaces("10.0.0.0/40"));
     }
 }

@@ -139,7 +139,7 @@ class ReproducibleSumTest {
                                                 .map(CompletableFuture::join)
                                                 .toList();
                                     },
-                                    options.withNetwork("127.0.0.0/8"))) {
+                                    options.withInterfaces("127.0.0.0/8"))) {
                                 assertEquals(transport, job.transport());
                                 checkAll(job.world());
                             }
