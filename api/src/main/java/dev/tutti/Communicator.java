@@ -215,8 +215,10 @@ public final class Communicator extends ScalarCollectives implements AutoCloseab
     }
 
     /// A new inter-communicator between this group and another that shares no rank with it. Collective in both groups.
+    /// If one group fails before the leaders have met, so does the other. A disagreement, timeout or interrupt then
+    /// also aborts `bridge`.
     ///
-    /// @param localLeader the rank here that speaks for this group; only it uses the other arguments
+    /// @param localLeader the rank here that speaks for this group; only it needs the other arguments
     /// @param bridge a communicator that holds both leaders
     /// @param remoteLeader the other leader's rank in `bridge`
     /// @param tag a tag that no other pending message between the leaders has on `bridge`

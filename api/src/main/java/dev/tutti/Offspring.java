@@ -1,9 +1,7 @@
 package dev.tutti;
 
-import dev.tutti.core.Buf;
-import dev.tutti.core.BufType;
 import dev.tutti.core.MismatchException;
-import dev.tutti.core.Status;
+import dev.tutti.core.TuttiException;
 import dev.tutti.core.engine.Engine;
 import dev.tutti.core.engine.Group;
 import dev.tutti.core.engine.Origin;
@@ -126,10 +124,18 @@ final class Offspring {
             Require.within(tag, 0, Integer.MAX_VALUE, "tag");
         }
         String call = "interCommunicator[localLeader " + localLeader + "]";
-        var _ = Census.take(peers, call);
+        Bridge crossing = bridge == null ? null : new Bridge(peers, bridge, remoteLeader, tag);
+        try {
+            var _ = Census.take(peers, call);
+        } catch (TuttiException e) {
+            if (crossing != null) {
+                crossing.callOff(e, leads);
+            }
+            throw e;
+        }
         int[] local =
                 IntStream.range(0, peers.size()).map(peers.group()::jobRank).toArray();
-        long[] heard = leads && bridge != null ? swapGroups(local, bridge, remoteLeader, tag) : new long[0];
+        long[] heard = leads && crossing != null ? crossing.swapGroups(origin, local) : new long[0];
         long[] other = Census.takeUneven(peers, call, heard).words(localLeader);
         int[] remote = LongStream.of(other).skip(1).mapToInt(rank -> (int) rank).toArray();
         if (IntStream.concat(IntStream.of(local), IntStream.of(remote))
@@ -172,27 +178,6 @@ final class Offspring {
                 .mapToInt(Integer::intValue)
                 .toArray();
         return create(census.id(0), "merge", members, new int[0], true, null, null);
-    }
-
-    /// Between the leaders: returns the other group's origin, followed by its ranks in the job.
-    private long[] swapGroups(int[] local, Communicator bridge, int remoteLeader, int tag) {
-        long[] own = LongStream.concat(
-                        LongStream.of(origin), IntStream.of(local).asLongStream())
-                .toArray();
-        long[] other = new long[1 + peers.engine().transport().hosts().ranks()];
-        try {
-            Status status = bridge.sendrecv(Buf.of(own), remoteLeader, tag, Buf.of(other), remoteLeader, tag);
-            long[] heard = Arrays.copyOf(other, (int) status.count(BufType.LONG));
-            if (heard.length < 2
-                    || LongStream.of(heard).skip(1).anyMatch(rank -> rank < 0 || rank >= other.length - 1)) {
-                throw new MismatchException("another message with tag " + tag + " was pending on the bridge");
-            }
-            return heard;
-        } catch (RuntimeException e) {
-            // The rest of the group is waiting for this rank.
-            peers.engine().abort(peers.group(), "it could not reach the other group's leader: " + e.getMessage());
-            throw e;
-        }
     }
 
     private void requireIntra(String call) {
