@@ -40,8 +40,11 @@ abstract sealed class ScalarCollectives extends NonblockingCollectives permits C
         return cell.values()[Cells.RESULT];
     }
 
-    /// Returns the `value`s of all ranks, combined as the ints 1 and 0: by [Op#LAND], [Op#LOR] or [Op#LXOR].
+    /// Returns the `value`s of all ranks, combined by [Op#LAND], [Op#LOR] or [Op#LXOR].
     public boolean allreduce(boolean value, Op op) {
+        if (!Require.given(op, "op").equals(Op.LAND) && !op.equals(Op.LOR) && !op.equals(Op.LXOR)) {
+            throw new IllegalArgumentException("booleans are combined by LAND, LOR or LXOR, not by " + op);
+        }
         return allreduce(value ? 1 : 0, op) != 0;
     }
 

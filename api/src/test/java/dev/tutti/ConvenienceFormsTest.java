@@ -4,6 +4,8 @@ import static dev.tutti.Expect.intsOf;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tutti.core.Blocks;
 import dev.tutti.core.Buf;
@@ -64,6 +66,8 @@ class ConvenienceFormsTest {
             assertEquals(3.5, comm.bcast(rank + 0.5, 3));
             assertArrayEquals(new long[] {0, 1, 2, 3}, comm.allgather((long) rank));
             assertFalse(comm.allreduce(rank > 0, Op.LAND));
+            assertThrows(IllegalArgumentException.class, () -> comm.allreduce(true, Op.SUM));
+            assertTrue(comm.allreduce(rank > 0, Op.LXOR));
         });
     }
 
