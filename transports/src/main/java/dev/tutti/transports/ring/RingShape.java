@@ -44,7 +44,9 @@ public record RingShape(int slots, int dataBytes) {
         if (wantedBytes < 0 || wantedBytes > MOST_DATA) {
             throw new IllegalArgumentException("a ring holds at most " + MOST_DATA + " bytes, not " + wantedBytes);
         }
-        long data = wantedBytes > 0 ? wantedBytes : Math.min(DEFAULT_DATA, DEFAULT_DATA_FOR_EACH_RANK / ranks);
+        // Rounded down, so that up to 32 ranks fit in the 64 MiB of /dev/shm that containers often have.
+        int share = Integer.highestOneBit(DEFAULT_DATA_FOR_EACH_RANK / ranks);
+        long data = wantedBytes > 0 ? wantedBytes : Math.min(DEFAULT_DATA, share);
         int dataBytes = BitUtil.findNextPositivePowerOfTwo((int) Math.max(data, LEAST_DATA));
         return new RingShape(Math.min(dataBytes / 1024, MOST_SLOTS), dataBytes);
     }
