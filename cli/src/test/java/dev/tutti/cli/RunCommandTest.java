@@ -87,6 +87,20 @@ class RunCommandTest {
 
     @Test
     @Tag("slow")
+    void aSourceFileMayBelongToAModule() throws Exception {
+        Files.writeString(folder.resolve("module-info.java"), "module mine { requires dev.tutti; }");
+        Files.writeString(Files.createDirectories(folder.resolve("a")).resolve("Size.java"), """
+                package a;
+                public class Size { void main() { dev.tutti.Tutti.run(comm -> IO.println(comm.size())); } }
+                """);
+        try (var job = run("-n", "1", "a/Size.java")) {
+            assertEquals(0, job.status(), job.err());
+            assertEquals(List.of("1"), job.out());
+        }
+    }
+
+    @Test
+    @Tag("slow")
     void aCompileErrorIsShownOnce() throws Exception {
         Files.writeString(folder.resolve("Bad.java"), "void main() { int x = \"\"; }");
         try (var job = run("-n", "4", "Bad.java")) {

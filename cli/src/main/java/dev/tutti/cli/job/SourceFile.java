@@ -9,10 +9,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /// A program in source form. As with `java FILE.java`, the file's name need not be its class's, and classes that it
 /// lacks are looked for in the source tree around it.
@@ -51,8 +55,11 @@ final class SourceFile extends SimpleJavaFileObject {
                 "--source-path=" + source.root(packageName),
                 "-d",
                 classes.toString());
-        if (!compiler.getTask(null, null, null, options, null, List.of(source)).call()) {
-            throw new JobFailedException(path + " does not compile");
+        try (var files = new WithoutModules(compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8))) {
+            if (!compiler.getTask(null, files, null, options, null, List.of(source))
+                    .call()) {
+                throw new JobFailedException(path + " does not compile");
+            }
         }
         return (packageName.isEmpty() ? "" : packageName + ".") + source.mainClass(unit, classes, packageName);
     }
@@ -92,5 +99,19 @@ final class SourceFile extends SimpleJavaFileObject {
     @Override
     public boolean isNameCompatible(String simpleName, JavaFileObject.Kind kind) {
         return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+    }
+
+    /// Hides the source tree's `module-info.java`, since the ranks run on the class path.
+    private static final class WithoutModules extends ForwardingJavaFileManager<JavaFileManager> {
+        WithoutModules(JavaFileManager files) {
+            super(files);
+        }
+
+        @Override
+        public @Nullable JavaFileObject getJavaFileForInput(Location location, String name, JavaFileObject.Kind kind)
+                throws IOException {
+            boolean hidden = location == StandardLocation.SOURCE_PATH && name.equals("module-info");
+            return hidden ? null : super.getJavaFileForInput(location, name, kind);
+        }
     }
 }
