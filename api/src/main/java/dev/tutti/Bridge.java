@@ -55,7 +55,7 @@ record Bridge(Peers group, Communicator comm, int remoteLeader, int tag) {
                 var _ = swap(new long[] {rank});
             }
         } catch (TuttiException bridgeFailure) {
-            if (bridgeFailure != failure) {
+            if (!bridgeFailure.equals(failure)) {
                 failure.addSuppressed(bridgeFailure);
             }
         }
