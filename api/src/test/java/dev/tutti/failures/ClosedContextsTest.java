@@ -18,6 +18,7 @@ import dev.tutti.core.RankFailedException;
 import dev.tutti.core.Request;
 import dev.tutti.core.WaitTimeoutException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -53,6 +54,41 @@ class ClosedContextsTest {
     @EnumSource
     void aCallOnACommunicatorClosedLongAgoNamesThePeer(Venue venue) {
         venue.run(2, world -> afterRankOneClosed(world, world.dup(), 300, comm -> assertNamed(comm::barrier)));
+    }
+
+    /// The engine looks at a few thousand pending calls at a time, and must come round to the last.
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void soItDoesBehindTenThousandCalls(boolean collective) {
+        int calls = 10_000;
+        Tutti.run(2, world -> {
+            Communicator comm = world.dup();
+            Communicator busy = world.dup();
+            List<Request> pending = new ArrayList<>();
+            for (int tag = 0; tag < calls; tag++) {
+                if (world.rank() == 0) {
+                    pending.add(busy.irecv(Buf.of(new int[1]), 1, tag));
+                } else {
+                    pending.add(busy.ibcast(Buf.of(new int[1]), 1));
+                }
+            }
+            // Rank 0 now holds all the messages, and its next call takes a place behind them.
+            world.sendrecv(Buf.of(new int[1]), 1 - world.rank(), 0, Buf.of(new int[1]), 1 - world.rank(), 0);
+            afterRankOneClosed(
+                    world,
+                    comm,
+                    0,
+                    closed -> assertNamed(
+                            collective ? () -> closed.bcast(0, 1) : () -> closed.recv(Buf.of(new int[1]), 1, 0)));
+            for (int tag = 0; tag < calls; tag++) {
+                if (world.rank() == 0) {
+                    busy.bcast(Buf.of(new int[1]), 1);
+                } else {
+                    busy.send(Buf.of(new int[1]), 0, tag);
+                }
+            }
+            Request.awaitAll(pending);
+        });
     }
 
     @ParameterizedTest

@@ -21,6 +21,8 @@ final class CallTable {
     private int freeCount;
     /// Whether more executions than are kept have been in use since the last [#trim].
     private boolean burst;
+    /// The place among the free executions at which the last [#trim] stopped.
+    private int trimmed;
 
     CallTable(Engine engine) {
         this.engine = engine;
@@ -113,8 +115,9 @@ final class CallTable {
             resize(FIRST_CAPACITY);
         }
         burst = false;
-        for (int index = 0; index < freeCount; index++) {
-            executions[free[index]].forget();
+        for (int seen = 0; seen < Math.min(freeCount, Watch.CALLS_SEEN); seen++) {
+            trimmed = trimmed + 1 < freeCount ? trimmed + 1 : 0;
+            executions[free[trimmed]].forget();
         }
     }
 

@@ -419,13 +419,16 @@ public final class Engine {
     }
 
     String activity() {
-        Stream<Execution> running = IntStream.range(0, calls.table.capacityUsed())
+        Stream<Execution> running = IntStream.range(0, Math.min(calls.table.capacityUsed(), Watch.CALLS_SEEN))
                 .mapToObj(calls.table::get)
                 .filter(execution -> execution.running);
-        Stream<Operation> operations = Stream.concat(running, mailboxes.pending().stream());
+        Stream<Operation> operations = Stream.concat(running, mailboxes.oldest(ACTIVITIES_NAMED + 1));
         List<String> pending = Stream.concat(rollCalls.activities(), operations.map(Operation::describe))
                 .limit(ACTIVITIES_NAMED + 1)
                 .toList();
+        if (pending.isEmpty() && calls.running > 0) {
+            return "in a collective call";
+        }
         if (pending.isEmpty()) {
             Signature last = history.latest();
             return membership.isLeaving() ? "closing" : "in no call" + (last == null ? "" : ", after " + last);

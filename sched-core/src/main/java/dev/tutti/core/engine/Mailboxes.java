@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.agrona.collections.Long2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,8 @@ final class Mailboxes {
     private final Engine engine;
     private final Long2ObjectHashMap<Mailbox> byContext = new Long2ObjectHashMap<>();
     private final Set<PointCall> pending = new LinkedHashSet<>();
+    /// The calls that later looks are to see before any is seen again.
+    private final ArrayDeque<PointCall> unseen = new ArrayDeque<>();
     /// What each peer was doing when it was last asked, for the log.
     private final Map<Integer, String> activities = new HashMap<>();
 
@@ -185,6 +188,10 @@ final class Mailboxes {
         return List.copyOf(pending);
     }
 
+    Stream<PointCall> oldest(int count) {
+        return pending.stream().limit(count);
+    }
+
     void close(Group group) {
         Mailbox mailbox = byContext.get(group.context.id);
         while (mailbox != null && !mailbox.unexpected.isEmpty()) {
@@ -227,10 +234,18 @@ final class Mailboxes {
     /// Fails the receives whose senders have all gone, asks the peers of the calls that stall, and logs the slow ones.
     void look(long now, long slowNanos) {
         if (pending.isEmpty()) {
+            unseen.clear();
             return;
         }
+        if (unseen.isEmpty()) {
+            unseen.addAll(pending);
+        }
         Set<Asked> asked = new HashSet<>();
-        for (PointCall call : pending()) {
+        for (int seen = 0; seen < Watch.CALLS_SEEN && !unseen.isEmpty(); seen++) {
+            PointCall call = unseen.removeFirst();
+            if (!pending.contains(call)) {
+                continue;
+            }
             failIfDeserted(call);
             Group group = call.group();
             Stall stall = call.stall;

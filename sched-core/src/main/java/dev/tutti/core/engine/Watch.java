@@ -10,7 +10,11 @@ import java.util.stream.IntStream;
 final class Watch {
     static final long PERIOD_NANOS = 50_000_000;
 
-    private static final int CALLS_PER_LOOK = 64;
+    /// How many calls one look or one answer goes through. Without a bound, with very many in flight, each would last
+    /// until the next was due, and leave no time to complete them.
+    static final int CALLS_SEEN = 4096;
+
+    private static final int CALLS_ASKED_ABOUT = 64;
     private static final int VERTICES_LOGGED = 8;
 
     private final Engine engine;
@@ -25,8 +29,8 @@ final class Watch {
     void look(long now) {
         CallTable table = engine.calls.table;
         int count = table.capacityUsed();
-        int budget = CALLS_PER_LOOK;
-        for (int seen = 0; seen < count && budget > 0; seen++) {
+        int budget = CALLS_ASKED_ABOUT;
+        for (int seen = 0; seen < Math.min(count, CALLS_SEEN) && budget > 0; seen++) {
             cursor = cursor + 1 < count ? cursor + 1 : 0;
             Execution execution = table.get(cursor);
             if (execution.running && examine(execution, now)) {
