@@ -3,7 +3,6 @@ package dev.tutti.bench;
 import dev.tutti.bench.ScenarioReport.Scenario;
 import dev.tutti.cli.Conventions;
 import dev.tutti.cli.bench.Benchmark;
-import dev.tutti.cli.eval.Form;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,7 +113,7 @@ public final class Compare implements Callable<Integer> {
                     ranks < 1 ? "-n must be at least 1, not " + ranks : "--rounds must be at least 1, not " + rounds);
         }
         requireAmong("--collectives", collectives, Benchmark.Collective.values());
-        requireAmong("--modes", modes, Form.values());
+        requireAmong("--modes", modes, Benchmark.Mode.values());
         var _ = new Benchmark(Benchmark.Collective.BCAST, List.of(), Benchmark.Memory.HEAP, 0, sizes);
         boolean needsPeers = scenarios == null
                 || scenarios.isEmpty()

@@ -2,7 +2,6 @@ package dev.tutti.cli;
 
 import dev.tutti.cli.bench.Benchmark;
 import dev.tutti.cli.bench.Timing;
-import dev.tutti.cli.eval.Form;
 import dev.tutti.cli.job.Job;
 import dev.tutti.cli.job.Preflight;
 import dev.tutti.cli.job.Program;
@@ -49,7 +48,7 @@ final class BenchCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "MODE",
             description = "${COMPLETION-CANDIDATES}; or several, with commas between.")
-    List<Form> modes = new ArrayList<>();
+    List<Benchmark.Mode> modes = new ArrayList<>();
 
     @Parameters(
             index = "2..*",

@@ -2,7 +2,6 @@ package dev.tutti.cli.bench;
 
 import dev.tutti.Communicator;
 import dev.tutti.Tutti;
-import dev.tutti.cli.eval.Form;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,10 +10,9 @@ import java.util.stream.Collectors;
 
 /// What to time, and the program that the ranks run to time it.
 ///
-/// @param modes a nonblocking call is awaited at once, and a plan is made outside the timing
 /// @param maxWarmup the longest that a size waits for the JIT, in seconds
 /// @param sizes in bytes; a barrier is timed once, whatever they are
-public record Benchmark(Collective collective, List<Form> modes, Memory memory, double maxWarmup, List<Long> sizes) {
+public record Benchmark(Collective collective, List<Mode> modes, Memory memory, double maxWarmup, List<Long> sizes) {
     private static final long MAX_BYTES = 1L << 30;
     private static final long MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
@@ -35,6 +33,18 @@ public record Benchmark(Collective collective, List<Form> modes, Memory memory, 
         int outputBlocks(int ranks) {
             return this == ALLTOALL || this == ALLGATHER ? ranks : 1;
         }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /// The form of the call. A nonblocking call is awaited at once, and a plan is made outside the timing.
+    public enum Mode {
+        BLOCKING,
+        NONBLOCKING,
+        PERSISTENT;
 
         @Override
         public String toString() {
@@ -85,7 +95,7 @@ public record Benchmark(Collective collective, List<Form> modes, Memory memory, 
 
     /// Returns the arguments from which [#main] rebuilds this benchmark.
     public List<String> toArguments() {
-        String forms = modes.stream().map(Form::name).collect(Collectors.joining(","));
+        String forms = modes.stream().map(Mode::name).collect(Collectors.joining(","));
         var arguments = new ArrayList<>(List.of(collective.name(), forms, memory.name(), Double.toString(maxWarmup)));
         sizes.forEach(bytes -> arguments.add(bytes.toString()));
         return arguments;
@@ -95,14 +105,14 @@ public record Benchmark(Collective collective, List<Form> modes, Memory memory, 
     public static void main(String[] args) {
         var benchmark = new Benchmark(
                 Collective.valueOf(args[0]),
-                Arrays.stream(args[1].split(",", -1)).map(Form::valueOf).toList(),
+                Arrays.stream(args[1].split(",", -1)).map(Mode::valueOf).toList(),
                 Memory.valueOf(args[2]),
                 Double.parseDouble(args[3]),
                 Arrays.stream(args).skip(4).map(Long::valueOf).toList());
         Tutti.run(comm -> benchmark.modes.forEach(mode -> benchmark.run(comm, mode)));
     }
 
-    private void run(Communicator comm, Form mode) {
+    private void run(Communicator comm, Mode mode) {
         for (long bytes : sizes) {
             double micros;
             try (var workload = new Workload(comm, collective, mode, memory, bytes / Double.BYTES)) {

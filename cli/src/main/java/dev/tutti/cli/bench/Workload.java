@@ -2,7 +2,7 @@ package dev.tutti.cli.bench;
 
 import dev.tutti.Communicator;
 import dev.tutti.cli.bench.Benchmark.Collective;
-import dev.tutti.cli.eval.Form;
+import dev.tutti.cli.bench.Benchmark.Mode;
 import dev.tutti.core.Buf;
 import dev.tutti.core.Op;
 import dev.tutti.core.Plan;
@@ -12,7 +12,7 @@ import dev.tutti.core.Request;
 final class Workload implements AutoCloseable {
     private final Communicator comm;
     private final Collective collective;
-    private final Form mode;
+    private final Mode mode;
     private final long count;
     private final int roots;
     private final Doubles input;
@@ -21,7 +21,7 @@ final class Workload implements AutoCloseable {
     private final Buf out;
     private final Plan[] plansByRoot;
 
-    Workload(Communicator comm, Collective collective, Form mode, Benchmark.Memory memory, long count) {
+    Workload(Communicator comm, Collective collective, Mode mode, Benchmark.Memory memory, long count) {
         this.comm = comm;
         this.collective = collective;
         this.mode = mode;
@@ -32,7 +32,7 @@ final class Workload implements AutoCloseable {
         input.fill(i -> input(comm.rank(), i));
         in = input.view();
         out = output.view();
-        plansByRoot = new Plan[mode == Form.PERSISTENT ? roots : 0];
+        plansByRoot = new Plan[mode == Mode.PERSISTENT ? roots : 0];
         for (int root = 0; root < plansByRoot.length; root++) {
             plansByRoot[root] = plan(root);
         }

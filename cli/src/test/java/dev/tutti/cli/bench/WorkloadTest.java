@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.tutti.Tutti;
 import dev.tutti.cli.bench.Benchmark.Collective;
 import dev.tutti.cli.bench.Benchmark.Memory;
-import dev.tutti.cli.eval.Form;
+import dev.tutti.cli.bench.Benchmark.Mode;
 import java.util.List;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +20,7 @@ class WorkloadTest {
     void everyCollectiveAndModeGivesTheExpectedResult(Memory memory) {
         Tutti.run(3, comm -> {
             for (Collective collective : Collective.values()) {
-                for (Form mode : Form.values()) {
+                for (Mode mode : Mode.values()) {
                     var benchmark = new Benchmark(collective, List.of(mode), memory, 0, List.of(0L, 40_000L));
                     for (long bytes : benchmark.sizes()) {
                         try (var workload = new Workload(comm, collective, mode, memory, bytes / Double.BYTES)) {
